@@ -1,0 +1,1 @@
+//! egui panels: they read state and return edits.
