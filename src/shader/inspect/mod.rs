@@ -77,8 +77,12 @@ pub struct Device {
     pub is_software: bool,
 }
 
-pub fn instrument(_program: &Program, _tool: &Tool, _device: Device) -> Result<Instrumented, Diagnostic> {
-    todo!()
+pub fn instrument(program: &Program, tool: &Tool, _device: Device) -> Result<Instrumented, Diagnostic> {
+    if *tool != Tool::Plain {
+        return Err(Diagnostic::error("variables cannot be inspected yet"));
+    }
+    let (vertex, fragment) = (program.vertex.module.clone(), program.fragment.module.clone());
+    Ok(Instrumented { vertex, fragment, log_words: 0, vertex_writes_log: false, log: LogReader {} })
 }
 
 /// Knows what the words of one instrumented program's log mean.
@@ -88,12 +92,12 @@ pub struct LogReader {}
 impl LogReader {
     /// The error for a loop that had to be stopped, at its line.
     pub fn runaway_loop(&self, _log: &[u32]) -> Option<Diagnostic> {
-        todo!()
+        None
     }
 
     /// The nearest surface's values; `None` on the background.
     pub fn probe(&self, _log: &[u32]) -> Option<Probe> {
-        todo!()
+        None
     }
 }
 
