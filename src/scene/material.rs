@@ -25,8 +25,42 @@ pub struct Material {
     pub diffuse_map: Option<Map>,
     pub specular_map: Option<Map>,
     pub normal_map: Option<Map>,
+    /// Opacity is in every channel.
     pub alpha_map: Option<Map>,
     pub metallic_roughness_map: Option<Map>,
+}
+
+impl Default for Material {
+    /// A neutral grey with a highlight, for a model that names no material.
+    fn default() -> Self {
+        Self {
+            name: "default".to_owned(),
+            diffuse: Vec3::splat(0.5),
+            specular: Vec3::splat(0.4),
+            emissive: Vec3::ZERO,
+            shininess: 32.0,
+            opacity: 1.0,
+            metallic: 0.0,
+            roughness: Self::roughness_for(32.0),
+            bump_scale: 1.0,
+            diffuse_map: None,
+            specular_map: None,
+            normal_map: None,
+            alpha_map: None,
+            metallic_roughness_map: None,
+        }
+    }
+}
+
+impl Material {
+    /// The roughness whose highlight is as wide as Blinn-Phong's: shininess = 2 / roughness⁴ - 2.
+    pub(super) fn roughness_for(shininess: f32) -> f32 {
+        (2.0 / (shininess.max(0.0) + 2.0)).powf(0.25)
+    }
+
+    pub(super) fn shininess_for(roughness: f32) -> f32 {
+        (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 1000.0)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -34,6 +68,18 @@ pub struct Map {
     pub source: ImageSource,
     pub wrap: [Wrap; 2],
     pub filter: Filter,
+}
+
+impl From<ImageSource> for Map {
+    fn from(source: ImageSource) -> Self {
+        Self { source, wrap: Default::default(), filter: Filter::default() }
+    }
+}
+
+impl From<Image> for ImageSource {
+    fn from(image: Image) -> Self {
+        Self::Ready(Arc::new(image))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,17 @@
 //! Images ready for the GPU: bottom row first, with their mipmaps.
 
+mod convert;
+mod cube;
+mod decode;
+mod texel;
+
 use std::path::Path;
 
 use half::f16;
+
+pub use cube::{load_cube, load_panorama};
+pub(super) use decode::{decode, is_image};
+use texel::Texel;
 
 use crate::diagnostic::Diagnostic;
 use crate::files::Files;
@@ -27,19 +36,31 @@ pub enum Pixels {
 #[derive(Clone, Debug, PartialEq)]
 pub struct CubeMap(pub [Image; 6]);
 
-pub fn load(_path: &Path, _files: &Files) -> Result<Image, Diagnostic> {
-    todo!()
+impl Image {
+    fn new<T: Texel>(width: u32, height: u32, texels: Vec<T>) -> Self {
+        let (mut levels, mut size) = (vec![texels], [width as usize, height as usize]);
+        while size != [1, 1] {
+            let halved = size.map(|side| (side / 2).max(1));
+            levels.push(texel::shrink(&levels[levels.len() - 1], size, halved));
+            size = halved;
+        }
+        Self { width, height, levels: levels.into_iter().map(T::pixels).collect() }
+    }
+
+    /// Makes the mipmaps of `width * height` texels.
+    pub fn from_rgba8(width: u32, height: u32, texels: Vec<[u8; 4]>) -> Self {
+        Self::new(width, height, texels)
+    }
 }
 
-pub fn load_cube(_faces: &[std::path::PathBuf; 6], _files: &Files) -> Result<CubeMap, Diagnostic> {
-    todo!()
-}
-
-pub fn load_panorama(_path: &Path, _files: &Files) -> Result<CubeMap, Diagnostic> {
-    todo!()
+pub fn load(path: &Path, files: &Files) -> Result<Image, Diagnostic> {
+    decode::read(path, files).map(decode::bottom_row_first)
 }
 
 /// Seeded white noise in all four channels, `size` texels a side.
-pub fn noise(_size: u32) -> Image {
-    todo!()
+pub fn noise(size: u32) -> Image {
+    let size = size.max(1);
+    let mut texels = vec![[0; 4]; size as usize * size as usize];
+    fastrand::Rng::with_seed(1).fill(texels.as_flattened_mut());
+    Image::new(size, size, texels)
 }
