@@ -4,33 +4,45 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
+use super::format::{ModelKeys, PassKeys, is_default};
 use super::{Uniforms, View};
 use crate::scene::shapes::Shape;
 use crate::scene::{Filter, Motion, Wrap};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Preset {
     pub title: Option<Words>,
     /// The heading that it is listed under.
     pub group: Option<Words>,
     /// Its place in the list; lower comes first.
     pub order: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
     pub shader: Shader,
     /// `[[pass]]`
+    #[serde(rename = "pass", skip_serializing_if = "is_default")]
     pub passes: Vec<Pass>,
     /// `[[model]]`; with none, the default model.
+    #[serde(rename = "model", skip_serializing_if = "is_default")]
     pub models: Vec<Model>,
+    #[serde(skip_serializing_if = "is_default")]
     pub camera: Camera,
     /// `[[light]]`; left out, one is placed. `light = []` means none.
+    #[serde(rename = "light")]
     pub lights: Option<Vec<Light>>,
+    #[serde(skip_serializing_if = "is_default")]
     pub view: View,
+    #[serde(skip_serializing_if = "is_default")]
     pub uniforms: Uniforms,
     /// `[[step]]`: they make it a lesson.
+    #[serde(rename = "step", skip_serializing_if = "is_default")]
     pub steps: Vec<Step>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Shader {
     pub vertex: Option<PathBuf>,
     /// Left out, shaders/lighting.frag with shaders/lighting.vert.
@@ -40,7 +52,8 @@ pub struct Shader {
     pub fill: Option<bool>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "PassKeys", into = "PassKeys")]
 pub struct Pass {
     pub name: String,
     /// Its keys stand directly in the `[[pass]]` table; `fragment` is required.
@@ -53,7 +66,15 @@ pub struct Pass {
     pub uniforms: Uniforms,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+impl Pass {
+    pub fn new(name: String, shader: Shader) -> Self {
+        let (format, filter) = (Format::default(), Filter::Linear);
+        Self { name, shader, size: None, format, filter, clear: [0.0; 4], uniforms: Uniforms::new() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     Rgba8,
     Rgba16f,
@@ -69,7 +90,8 @@ pub enum Geometry {
     Shape(Shape, Option<u32>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "ModelKeys", into = "ModelKeys")]
 pub struct Model {
     pub geometry: Geometry,
     pub translation: Vec3,
@@ -95,7 +117,8 @@ impl Default for Model {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct MaterialOverride {
     /// Also takes the diffuse map away.
     pub diffuse: Option<Vec3>,
@@ -110,7 +133,8 @@ pub struct MaterialOverride {
     pub filter: Option<Filter>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Camera {
     pub position: Option<Vec3>,
     pub target: Option<Vec3>,
@@ -119,7 +143,8 @@ pub struct Camera {
     pub far: Option<f32>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Light {
     pub position: Option<Vec3>,
     /// Makes it directional.
@@ -137,20 +162,27 @@ pub struct Light {
 }
 
 /// One step of a lesson. What it gives replaces the preset's own; `uniforms` are laid over the preset's.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Step {
+    #[serde(skip_serializing_if = "is_default")]
     pub title: Words,
+    #[serde(skip_serializing_if = "is_default")]
     pub text: Words,
     /// Uniforms to try, or `intensity`, `light`, `detail` or `scale` for those settings of the scene.
+    #[serde(skip_serializing_if = "is_default")]
     pub controls: Vec<String>,
     pub shader: Option<Shader>,
     /// `[[step.model]]`
+    #[serde(rename = "model")]
     pub models: Option<Vec<Model>>,
     pub camera: Option<Camera>,
     /// `[[step.light]]`
+    #[serde(rename = "light")]
     pub lights: Option<Vec<Light>>,
     /// With no `background` of its own, it keeps the preset's.
     pub view: Option<View>,
+    #[serde(skip_serializing_if = "is_default")]
     pub uniforms: Uniforms,
 }
 
@@ -159,26 +191,13 @@ pub struct Step {
 pub struct Words(pub IndexMap<String, String>);
 
 impl Words {
+    /// The same in every language.
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self(IndexMap::from([(String::new(), text.into())]))
+    }
+
     /// In that language if it has it, else in its first.
     pub fn get(&self, language: &str) -> &str {
         self.0.get(language).or(self.0.values().next()).map_or("", String::as_str)
-    }
-}
-
-impl Preset {
-    /// The preset with step `index` applied. It keeps its steps.
-    pub fn at_step(&self, _index: usize) -> Preset {
-        todo!()
-    }
-
-    /// `self`, but with its numbers (uniforms, camera, lights, transforms) `amount` of the way there from `from`.
-    /// Only uniforms for which `is_smooth` holds glide; the rest, such as choices, change at once.
-    pub fn glided_from(&self, _from: &Preset, _amount: f32, _is_smooth: &dyn Fn(&str) -> bool) -> Preset {
-        todo!()
-    }
-
-    /// After its file changed from `old` to `new`: the file's changes, and the user's (`self`) wherever it has none.
-    pub fn rebased(&self, _old: &Preset, _new: &Preset) -> Preset {
-        todo!()
     }
 }
