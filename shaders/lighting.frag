@@ -26,15 +26,13 @@ uniform float uSpecularStrength; // @range(0, 4) @default(1) @group(More)
 void main() {
     vec3 n = surfaceNormal();
     vec3 v = toEye();
+    vec3 ks = surfaceSpecular() * uSpecularStrength;
     vec3 kd = surfaceColor();
-    vec3 ks = specularColor(vTextureCoord) * uSpecularStrength;
-    if (isCutOut(vTextureCoord)) discard;
 
     vec3 ambient = uAmbient * kd + uKe;
     vec3 diffuse = vec3(0.0);
     vec3 specular = vec3(0.0);
-    for (int i = 0; i < MAX_LIGHTS; i++) {
-        if (i >= uLightCount) break;
+    for (int i = 0; i < lightCount(); i++) {
         vec3 light = lightAt(i, vFragPos);
         vec3 l = toLight(i, vFragPos);
         vec3 r = reflect(-l, n);
