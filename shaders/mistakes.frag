@@ -2,11 +2,11 @@
 precision highp float;
 
 // Mistake: the blended normal is used as it comes, shorter than 1 between the vertices.
-uniform bool uSkipNormalize;
+uniform bool uSkipNormalize; // @default(0)
 // Mistake: n.l is used without max(), so a light behind the surface takes light away.
-uniform bool uSkipMax;
+uniform bool uSkipMax; // @default(0)
 // Mistake: the highlight is added even where the light is behind the surface.
-uniform bool uShineThrough;
+uniform bool uShineThrough; // @default(0)
 // Higher is a smaller highlight.
 uniform float uExponent; // @range(1, 512, log) @default(32)
 // ka: a stand-in for all the light that has bounced around the room.

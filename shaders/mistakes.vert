@@ -4,9 +4,9 @@ attribute vec3 aVertexPosition;
 attribute vec3 aNormalPosition;
 
 // Mistake: the normal goes to view space, while the light and the eye stay in world space.
-uniform bool uMixSpaces;
+uniform bool uMixSpaces; // @default(0)
 // Mistake: the normal is stretched with the model, so it no longer stands at right angles to it.
-uniform bool uStretchNormals;
+uniform bool uStretchNormals; // @default(0)
 
 uniform mat4 uModelMatrix;
 uniform mat4 uViewMatrix;

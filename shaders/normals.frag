@@ -3,7 +3,7 @@
 precision highp float;
 
 // In world space the colours stay on the model as you orbit; in view space they stay on the screen.
-uniform int uSpace; // @choice(World, View)
+uniform int uSpace; // @choice(World, View) @default(0)
 uniform mat4 uViewMatrix;
 
 varying highp vec3 vNormal; // world space

@@ -8,7 +8,7 @@
 #extension GL_OES_standard_derivatives : enable
 precision highp float;
 
-uniform int uMethod; // @choice(Hard, PCF, PCSS)
+uniform int uMethod; // @choice(Hard, PCF, PCSS) @default(0)
 // A surface may be this far behind the map and still be lit. Too little gives acne; too much lifts shadows off.
 uniform float uBias; // @range(0, 0.4) @default(0.02)
 // Adds what a tilted surface needs: its depth changes from one sample to the next.

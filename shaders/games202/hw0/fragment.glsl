@@ -6,7 +6,7 @@
 precision highp float;
 
 // Phong: s = max(r.v, 0) ^ exponent. Blinn-Phong: s = max(n.h, 0) ^ exponent.
-uniform int uModel; // @choice(Phong, Blinn-Phong)
+uniform int uModel; // @choice(Phong, Blinn-Phong) @default(0)
 // The course uses 35 with Phong and 32 with Blinn-Phong.
 uniform float uExponent; // @range(1, 512, log) @default(35) @link(4)
 uniform float uAmbient; // @range(0, 1) @default(0.05)
