@@ -10,7 +10,7 @@ use std::ops::Range;
 use glam::{Affine2, Mat4, Vec2, Vec3, Vec4};
 
 pub(super) use normals::BY_ANGLE;
-use split::Splitter;
+pub(super) use split::Splitter;
 
 /// Each attribute is in an array of its own, so that only those a shader reads go to the GPU.
 #[derive(Clone, Debug, Default, PartialEq)]

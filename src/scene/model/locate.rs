@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::text::decode;
 use crate::diagnostic::Diagnostic;
-use crate::files::{self, Files, Text};
+use crate::files::{self, Files};
 use crate::scene::image;
 
 /// Where downloads keep their textures, from the model's folder.
@@ -73,16 +74,9 @@ impl<'a> Locator<'a> {
     }
 
     fn entry(&self, folder: PathBuf, name: &str) -> Option<PathBuf> {
-        let named = |entry: PathBuf| {
-            // An archive can leave names in a legacy encoding.
-            let name = entry.file_name().unwrap_or_default();
-            (
-                name.to_str()
-                    .map_or_else(|| Text::decode(name.as_encoded_bytes()).content, str::to_owned)
-                    .to_lowercase(),
-                entry,
-            )
-        };
+        // An archive can leave names in a legacy encoding.
+        let named =
+            |entry: PathBuf| (decode(entry.file_name().unwrap_or_default().as_encoded_bytes()).to_lowercase(), entry);
         let mut listings = self.listings.borrow_mut();
         let listing = listings
             .entry(folder)

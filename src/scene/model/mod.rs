@@ -1,8 +1,12 @@
 //! Model files, as people really save them.
 
+mod gltf;
 mod locate;
 mod obj;
+mod ply;
 mod polygon;
+mod stl;
+mod text;
 
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -50,6 +54,9 @@ pub fn load(path: &Path, files: &Files, progress: &Progress) -> Result<Model, Di
     progress.set(0.0);
     let model = match files::extension(path).as_str() {
         "obj" => obj::load(path, files, progress),
+        "gltf" | "glb" => gltf::load(path, files, progress),
+        "ply" => ply::load(path, files, progress),
+        "stl" => stl::load(path, files, progress),
         _ => Err(Diagnostic::error("this is not a model file").help(format!("models are {}", EXTENSIONS.join(", ")))),
     };
     progress.set(1.0);
@@ -64,10 +71,7 @@ impl Model {
         smoothing: impl Fn(usize) -> u32 + Sync,
         crease: f32,
     ) -> Result<Self, Diagnostic> {
-        let bounds = mesh.bounds().ok_or_else(|| {
-            Diagnostic::error("the model has no faces")
-                .help("points, lines and curves are not drawn; export it as a mesh")
-        })?;
+        let bounds = mesh.bounds().ok_or_else(no_faces)?;
         mesh.normals.resize(mesh.positions.len(), Vec3::ZERO);
         let made_normals = mesh.normals.iter().all(|normal| *normal == Vec3::ZERO);
         mesh.make_missing_normals(smoothing, crease);
@@ -98,4 +102,8 @@ fn check_size(vertices: usize, triangles: usize) -> Result<(), Diagnostic> {
 
 fn unreadable(error: std::io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot read the file: {error}"))
+}
+
+fn no_faces() -> Diagnostic {
+    Diagnostic::error("the model has no faces").help("points, lines and curves are not drawn; export it as a mesh")
 }

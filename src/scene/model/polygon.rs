@@ -60,3 +60,8 @@ fn mend(fan: &mut [[u32; 3]], positions: &[Vec3]) {
         }
     }
 }
+
+/// The triangles of a strip, all wound the same way.
+pub fn strip(corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    corners.array_windows().enumerate().map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] })
+}

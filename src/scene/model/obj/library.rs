@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 
 use super::maps::{Role, Texture};
-use super::statement::{Statement, Statements, ascii_compatible, decode, not_a_number};
+use super::statement::{Statement, Statements, not_a_number};
 use crate::diagnostic::Diagnostic;
 use crate::files::{Files, MIB};
 use crate::scene::Material;
+use crate::scene::model::text::{ascii_compatible, decode};
 use crate::scene::model::unreadable;
 
 const MAX_FILE_SIZE: u64 = 64 * MIB;

@@ -10,10 +10,11 @@ use rustc_hash::FxHashMap;
 use super::library::{self, Definition};
 use super::maps::{Role, Texture};
 use super::state::State;
-use super::statement::{Words, before_comment, decode, spellings};
+use super::statement::{Words, before_comment, spellings};
 use crate::diagnostic::Diagnostic;
 use crate::files::Files;
 use crate::scene::model::locate::Locator;
+use crate::scene::model::text::decode;
 use crate::scene::model::unnamed_material;
 use crate::scene::{ImageSource, Map, Material, Mesh, image};
 

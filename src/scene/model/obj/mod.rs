@@ -15,24 +15,20 @@ use rayon::prelude::*;
 
 use self::block::Block;
 use self::geometry::Geometry;
+use super::text::{MAX_LINE, ascii_compatible, overlong_line};
 use super::{CREASE, MAX_FILE_SIZE, Model, Progress, unreadable};
-use crate::diagnostic::{Diagnostic, Location};
-use crate::files::{Files, MIB};
+use crate::diagnostic::Diagnostic;
+use crate::files::Files;
 use crate::scene::mesh::BY_ANGLE;
 
 /// Small enough to stay in a core's cache from reading to joining.
 const BLOCK_SIZE: usize = 1 << 17;
 const BLOCKS_AT_ONCE: usize = 16;
-const MAX_STATEMENT: usize = 16 * MIB as usize;
 
 pub fn load(path: &Path, files: &Files, progress: &Progress) -> Result<Model, Diagnostic> {
     let file = files.open(path, MAX_FILE_SIZE)?;
-    let mut reader = BlockReader {
-        source: statement::ascii_compatible(file.source),
-        rest: Vec::new(),
-        consumed: 0,
-        overlong: false,
-    };
+    let mut reader =
+        BlockReader { source: ascii_compatible(file.source), rest: Vec::new(), consumed: 0, overlong: false };
     let mut geometry = Geometry::new(path);
     let (mut texts, mut blocks) = (reader.batch()?, Vec::new());
     while !texts.is_empty() || !blocks.is_empty() {
@@ -44,13 +40,7 @@ pub fn load(path: &Path, files: &Files, progress: &Progress) -> Result<Model, Di
         progress.set(0.9 * (reader.consumed as f32 / file.length as f32).min(1.0));
     }
     if reader.overlong {
-        let start = String::from_utf8_lossy(&reader.rest[..80]);
-        let place = Location { line: geometry.lines + 1, ..Location::in_text(path, &start, 0..0) };
-        return Err(Diagnostic::error(format!(
-            "the line is longer than {} MiB, which is the limit",
-            MAX_STATEMENT >> 20
-        ))
-        .at(place));
+        return Err(overlong_line(path, geometry.lines + 1, &reader.rest));
     }
 
     let (mut mesh, mut state) = geometry.finish()?;
@@ -87,7 +77,7 @@ impl<R: Read> BlockReader<R> {
                 let rest = self.rest.split_off(end);
                 return Ok(Some(std::mem::replace(&mut self.rest, rest)).filter(|text| !text.is_empty()));
             }
-            self.overlong = self.rest.len() >= MAX_STATEMENT;
+            self.overlong = self.rest.len() >= MAX_LINE;
         }
         Ok(None)
     }

@@ -5,10 +5,11 @@ use std::path::Path;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::statement::{Statement, decode};
+use super::statement::Statement;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::scene::Mesh;
 use crate::scene::mesh::BY_ANGLE;
+use crate::scene::model::text::decode;
 
 pub struct State<'a> {
     path: &'a Path,

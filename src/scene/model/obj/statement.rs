@@ -1,24 +1,10 @@
 //! The layout that OBJ and MTL share: lines, words, comments and continued lines.
-//!
-//! Text stays bytes, since all but names is ASCII in every encoding that is not transcoded on the way in.
 
 use std::borrow::Cow;
-use std::io::Read;
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use crate::diagnostic::{Diagnostic, Location};
-use crate::files::Text;
-
-/// `source` without a BOM, and as UTF-8 if it was UTF-16.
-pub fn ascii_compatible(source: impl Read + Send) -> impl Read + Send {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
-}
-
-pub fn decode(bytes: &[u8]) -> String {
-    std::str::from_utf8(bytes).map_or_else(|_| Text::decode(bytes).content, str::to_owned)
-}
+use crate::scene::model::text::decode;
 
 /// A line, joined with those that continue it.
 #[derive(Clone)]
