@@ -1,16 +1,33 @@
 //! Tools that look inside a shader. Each is a transformation of the naga module, so it serves GLSL and WGSL alike.
 
+mod catalog;
+mod guard;
+mod ir;
+mod mute;
+mod probe;
+mod show;
+
 use bytemuck::{Pod, Zeroable};
 
+pub use self::catalog::find;
+pub use self::guard::{LOOP_LIMIT, SOFTWARE_LOOP_LIMIT};
+pub use self::probe::{HISTORY, Probe, Reading};
+pub use self::show::colours;
+use self::{catalog::Catalog, guard::Loops, ir::Code, ir::Rewriter};
 use super::{Program, Shape};
 use crate::diagnostic::{Diagnostic, Location};
 
-/// A variable of the fragment shader.
+/// The log's words before its cells, as `buffers.wgsl` lays them out.
+const HEADER_WORDS: u32 = 4;
+
+/// A scalar, vector or matrix of the fragment shader. Structs and arrays count by their parts: `hit.d`, `w[2]`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
     pub name: String,
     /// `None` for varyings, globals and outputs.
     pub function: Option<String>,
+    /// Whether that function is `main`, `mainImage` or a WGSL entry point.
+    pub in_main: bool,
     pub declared: Option<Location>,
     pub shape: Shape,
     /// The shortest text that [`find`] leads back to it: the name, with function and line only to tell twins apart.
@@ -18,13 +35,8 @@ pub struct Variable {
 }
 
 /// In source order. A [`Tool`] names a variable by its index here.
-pub fn variables(_program: &Program) -> Vec<Variable> {
-    todo!()
-}
-
-/// Takes `name`, `function.name` or either with `:line`. An unknown one gets the nearest names.
-pub fn find(_variables: &[Variable], _label: &str) -> Result<usize, Diagnostic> {
-    todo!()
+pub fn variables(program: &Program) -> Vec<Variable> {
+    Catalog::of(program).variables
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,6 +51,7 @@ pub enum Tool {
     /// One output: the first one, with NaN, infinite, negative and too large values marked.
     BadNumbers,
     /// The shader's own outputs, while the log gets every variable's value at [`Settings::pixel`].
+    /// The pass must be drawn twice with the same log.
     Probe,
 }
 
@@ -68,6 +81,8 @@ pub struct Instrumented {
     pub log_words: u32,
     pub vertex_writes_log: bool,
     pub log: LogReader,
+    /// Says so if the device cannot report a loop that is stopped in the vertex stage.
+    pub warning: Option<Diagnostic>,
 }
 
 /// What the device can do.
@@ -77,43 +92,118 @@ pub struct Device {
     pub is_software: bool,
 }
 
-pub fn instrument(program: &Program, tool: &Tool, _device: Device) -> Result<Instrumented, Diagnostic> {
-    if *tool != Tool::Plain {
-        return Err(Diagnostic::error("variables cannot be inspected yet"));
+pub fn instrument(program: &Program, tool: &Tool, device: Device) -> Result<Instrumented, Diagnostic> {
+    let mut log = LogReader::default();
+    let (vertex, vertex_is_guarded) = instrument_vertex(program, device, &mut log);
+    let (fragment, fragment_is_guarded) = instrument_fragment(program, tool, device, &mut log)?;
+    let vertex_writes_log = vertex_is_guarded && device.vertex_stage_can_write;
+    let log_words = match &log.probe {
+        Some(probe) => HEADER_WORDS + 4 * probe.cells(),
+        None if vertex_writes_log || fragment_is_guarded => HEADER_WORDS + 4,
+        None => 0,
+    };
+    let warning = (vertex_is_guarded && !vertex_writes_log).then(|| {
+        Diagnostic::warning(format!("the vertex shader's loops are stopped after {LOOP_LIMIT} iterations"))
+            .help("this device cannot report whether that happened")
+    });
+    Ok(Instrumented { vertex, fragment, log_words, vertex_writes_log, log, warning })
+}
+
+/// The module, and whether its loops needed the guard.
+fn instrument_vertex(program: &Program, device: Device, log: &mut LogReader) -> (naga::Module, bool) {
+    let mut rewriter = Rewriter::new(program.vertex.module.clone());
+    let functions = ir::reachable(&rewriter.module);
+    let is_guarded = log.loops.guard(&mut rewriter, &functions, &program.vertex.map, device);
+    if is_guarded && device.vertex_stage_can_write {
+        ir::wrap_entry(&mut rewriter, |code, shader| guard::watch(code, device, shader).return_unchanged(code));
     }
-    let (vertex, fragment) = (program.vertex.module.clone(), program.fragment.module.clone());
-    Ok(Instrumented { vertex, fragment, log_words: 0, vertex_writes_log: false, log: LogReader {} })
+    (rewriter.finish(), is_guarded)
+}
+
+fn instrument_fragment(
+    program: &Program,
+    tool: &Tool,
+    device: Device,
+    log: &mut LogReader,
+) -> Result<(naga::Module, bool), Diagnostic> {
+    let stage = &program.fragment;
+    let mut rewriter = Rewriter::new(stage.module.clone());
+    let functions = ir::reachable(&stage.module);
+    let catalog = |named: &[usize]| {
+        let catalog = Catalog::of(program);
+        let all_exist = named.iter().all(|index| *index < catalog.variables.len());
+        all_exist.then_some(catalog).ok_or_else(|| Diagnostic::error("the shader no longer has that variable"))
+    };
+    let mut shown_rows = 0;
+    match tool {
+        Tool::Plain | Tool::BadNumbers => {}
+        Tool::Mute(variables) => mute::mute(&mut rewriter, &catalog(variables)?, variables),
+        Tool::Show(variable) => shown_rows = show::follow(&mut rewriter, &catalog(&[*variable])?, *variable),
+        Tool::Probe => log.probe = Some(probe::Layout::record(&mut rewriter, stage, &catalog(&[])?)),
+    }
+    // The guard comes after the tool, since a muted counter can make a loop endless.
+    let is_guarded = log.loops.guard(&mut rewriter, &functions, &stage.map, device);
+    if is_guarded || !matches!(tool, Tool::Plain | Tool::Mute(_)) {
+        ir::wrap_entry(&mut rewriter, |code, shader| {
+            let run =
+                |code: &mut Code| if is_guarded { guard::watch_fragment(code, device, shader) } else { shader(code) };
+            let outputs = match &log.probe {
+                Some(probe) => probe.watch(code, run),
+                None => run(code),
+            };
+            match tool {
+                Tool::Show(_) => show::draw_variable(code, outputs, shown_rows),
+                Tool::BadNumbers => show::draw_bad_numbers(code, outputs),
+                _ => outputs.return_unchanged(code),
+            }
+        });
+    }
+    Ok((rewriter.finish(), is_guarded))
+}
+
+/// The functions that the tools add to a shader.
+fn library_source() -> String {
+    let numbers = [("LOOP_LIMIT", LOOP_LIMIT), ("LOOP_BITS", guard::LOOP_BITS), ("HISTORY", HISTORY)];
+    let numbers = numbers.map(|(name, number)| format!("const {name} = {number};\n")).concat();
+    let files = [
+        include_str!("buffers.wgsl"),
+        include_str!("guard/guard.wgsl"),
+        include_str!("probe/probe.wgsl"),
+        include_str!("show.wgsl"),
+    ];
+    numbers + &show::constants() + &files.concat()
 }
 
 /// Knows what the words of one instrumented program's log mean.
-#[derive(Debug)]
-pub struct LogReader {}
+#[derive(Debug, Default)]
+pub struct LogReader {
+    loops: Loops,
+    probe: Option<probe::Layout>,
+}
 
 impl LogReader {
     /// The error for a loop that had to be stopped, at its line.
-    pub fn runaway_loop(&self, _log: &[u32]) -> Option<Diagnostic> {
-        None
+    pub fn runaway_loop(&self, log: &[u32]) -> Option<Diagnostic> {
+        self.loops.runaway(*log.first()?)
     }
 
     /// The nearest surface's values; `None` on the background.
-    pub fn probe(&self, _log: &[u32]) -> Option<Probe> {
-        None
+    pub fn probe(&self, log: &[u32]) -> Option<Probe> {
+        let (&[_, nearest, recorded, _], cells) = log.as_chunks().0.split_first()?;
+        self.probe.as_ref().filter(|_| nearest != 0 && recorded == nearest)?.read(cells)
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Probe {
-    /// The variables that this pixel reached, in source order.
-    pub readings: Vec<Reading>,
-    /// The first variable that went NaN, a `pow` of a negative base, a `normalize` of zero.
-    pub warnings: Vec<Diagnostic>,
-}
+#[cfg(test)]
+mod tests {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
-    pub variable: Variable,
-    /// The last value, column by column.
-    pub value: Vec<f64>,
-    /// The first values it took, if it took more than one.
-    pub history: Vec<Vec<f64>>,
+    #[test]
+    fn the_library_is_valid_and_needs_nothing_that_is_not_imported() {
+        let source = super::library_source();
+        let library = naga::front::wgsl::parse_str(&source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(&source)));
+        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&library).unwrap();
+        assert!(library.constants.is_empty());
+        assert!(library.global_variables.iter().all(|(_, global)| global.init.is_none()));
+    }
 }
