@@ -1,6 +1,7 @@
 //! Errors and warnings as data: a file, a place in it, a cause and help.
 
 use std::fmt;
+use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -104,6 +105,11 @@ impl Diagnostic {
             Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
             None => self,
         }
+    }
+
+    /// Writes it to standard error. Unlike `eprintln!`, takes a closed one calmly.
+    pub fn report(&self) {
+        _ = writeln!(std::io::stderr(), "{self}");
     }
 
     pub fn is_error(&self) -> bool {

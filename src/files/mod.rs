@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 pub use text::Text;
-pub use write::{write_atomically, write_new};
+pub use write::{write_atomically, write_image, write_new};
 
 use crate::diagnostic::Diagnostic;
 

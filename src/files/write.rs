@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use image::buffer::ConvertBuffer;
+use image::{ImageFormat, RgbImage, RgbaImage};
 use tempfile::NamedTempFile;
 
 use super::{absolute, folder_of};
@@ -27,6 +29,15 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         staged.persist(&target).map_err(|failure| failure.error)
     };
     replace().map(drop).map_err(|error| unwritable(path, &error))
+}
+
+/// Writes an opaque image, in the format that the extension names, else as a PNG.
+pub fn write_image(path: &Path, image: RgbaImage) -> Result<(), Diagnostic> {
+    let mut bytes = io::Cursor::new(Vec::new());
+    let encoded =
+        RgbImage::write_to(&image.convert(), &mut bytes, ImageFormat::from_path(path).unwrap_or(ImageFormat::Png));
+    encoded.map_err(|error| unwritable(path, &io::Error::other(error)))?;
+    write_atomically(path, bytes.get_ref())
 }
 
 /// Writes a file that must not exist yet, making its folder if need be.

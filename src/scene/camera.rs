@@ -25,8 +25,8 @@ impl Camera {
     pub const DEFAULT_FOV: f32 = 40.0;
 
     /// A place in front of `bounds` and a little above, from which all of it is seen.
-    pub fn framing_position(bounds: Bounds, fov: f32, aspect: f32) -> Vec3 {
-        let half_angle = ((fov.to_radians() / 2.0).tan() * aspect.min(1.0)).atan();
+    pub fn framing_position(bounds: Bounds, fov: f32) -> Vec3 {
+        let half_angle = fov.to_radians() / 2.0;
         bounds.center() + Vec3::new(0.3, 0.3, 1.0).normalize() * bounds.radius() / half_angle.sin()
     }
 
@@ -68,6 +68,12 @@ impl Camera {
         if position.distance(self.target).is_normal() {
             self.position = position;
         }
+    }
+
+    /// Where a point of the world is in the picture, -1..1 with y up; `None` behind the camera.
+    pub fn project(&self, point: Vec3, aspect: f32) -> Option<Vec2> {
+        let clip = self.projection(aspect) * self.view() * point.extend(1.0);
+        (clip.w > 0.0).then(|| Vec2::new(clip.x, clip.y) / clip.w)
     }
 
     /// The direction of the ray through a point of the picture, -1..1 with y up.

@@ -1,5 +1,7 @@
 //! The one table of names with a built-in meaning. docs/shaders.md lists it for users.
 
+use super::{Shape, Uniform};
+
 /// A vertex input that models supply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Attribute {
@@ -160,7 +162,55 @@ pub fn uniform(name: &str) -> Option<(Meaning, usize)> {
     look_up(UNIFORMS, name).map(|meaning| (meaning, 0)).or_else(in_light_array)
 }
 
+impl Meaning {
+    fn fits(self, shape: Shape) -> bool {
+        use Meaning::*;
+        match self {
+            Model
+            | View
+            | Projection
+            | ModelView
+            | ViewProjection
+            | ModelViewProjection
+            | ViewNormal
+            | WorldNormal
+            | LightViewProjection
+            | LightModelViewProjection => shape.columns > 2 && shape.rows > 2,
+            CameraPosition | LightPosition | LightColor | ToLight | FromLight | Date | Resolution | Mouse
+            | ToyMouse | ChannelResolution => shape.columns == 1 && shape.rows > 1,
+            LightIntensity | Diffuse | Specular | Emissive => shape.columns == 1,
+            _ => shape.components() == 1,
+        }
+    }
+}
+
+impl Uniform {
+    /// What the scene fills it with, if its name has a meaning that fits its type; and which light that is about.
+    pub fn meaning(&self) -> Option<(Meaning, usize)> {
+        self.names().filter_map(uniform).find(|(meaning, _)| meaning.fits(self.shape))
+    }
+}
+
 /// Every uniform's and texture's name that has a meaning.
 pub fn known_names() -> impl Iterator<Item = &'static str> {
     UNIFORMS.iter().flat_map(|(_, names)| *names).chain(MAPS.iter().flat_map(|(_, names)| *names)).copied()
+}
+
+impl std::fmt::Display for Shape {
+    /// As GLSL spells it.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (scalar, prefix) = match self.scalar {
+            super::Scalar::Float => ("float", ""),
+            super::Scalar::Int => ("int", "i"),
+            super::Scalar::Uint => ("uint", "u"),
+            super::Scalar::Bool => ("bool", "b"),
+        };
+        match (self.columns, self.rows) {
+            (1, 1) => write!(f, "{scalar}"),
+            (1, rows) => write!(f, "{prefix}vec{rows}"),
+            (columns, rows) if columns == rows => write!(f, "mat{rows}"),
+            (columns, rows) => write!(f, "mat{columns}x{rows}"),
+        }?;
+        self.length.map_or(Ok(()), |length| write!(f, "[{length}]"))
+    }
 }

@@ -1,0 +1,28 @@
+//! wgpu: pipelines, bindings, passes and readback. It draws to textures, and knows of no window.
+//!
+//! Every texture, drawn or loaded, has its bottom row first.
+
+mod bindings;
+mod blit;
+mod canvas;
+mod gpu;
+mod meshes;
+mod notices;
+mod overlay;
+mod passes;
+mod pipeline;
+mod renderer;
+mod resident;
+mod shot;
+mod target;
+mod textures;
+
+pub use canvas::{Canvas, Outcome};
+pub use gpu::Gpu;
+pub use notices::notices;
+pub use passes::Passes;
+pub use pipeline::Pipelines;
+pub use renderer::Renderer;
+pub use resident::Resident;
+pub use shot::{Item, Shot, Surface};
+pub use target::{Picture, Plate, color_attachment};
