@@ -137,3 +137,49 @@ impl Glide {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+
+    use super::*;
+
+    fn preset(text: &str) -> Preset {
+        from_tree(&text.parse::<toml::Table>().unwrap().into()).unwrap()
+    }
+
+    #[test]
+    fn a_step_replaces_tables_and_adds_to_uniforms() {
+        let lesson = preset(
+            "camera.fov = 20\nview = { background = [1, 1, 1], wireframe = true }\nuniforms = { a = 1, b = 2 }
+            [[step]]\ncamera.near = 2\nview.mode = 'terms'\nuniforms.b = 3\nlight = []",
+        );
+        let expected = "camera.near = 2\nview = { background = [1, 1, 1], mode = 'terms' }
+            uniforms = { a = 1, b = 3 }\nlight = []";
+        assert_eq!(lesson.at_step(0), Preset { steps: lesson.steps.clone(), ..preset(expected) });
+        assert_eq!(lesson.at_step(1), lesson);
+    }
+
+    #[test]
+    fn numbers_glide_choices_jump_and_the_camera_swings_around() {
+        let from = preset("camera.position = [2, 0, 0]\nuniforms = { gain = 1, choice = 0 }");
+        let to = preset("camera.position = [0, 0, 2]\nuniforms = { gain = 3, choice = 1, new = 5 }");
+        let halfway = to.glided_from(&from, 0.5, &|name| name != "choice");
+        assert_eq!(halfway.uniforms, preset("uniforms = { gain = 2, choice = 1, new = 5 }").uniforms);
+        assert!(halfway.camera.position.unwrap().abs_diff_eq(vec3(1.0, 0.0, 1.0) * 2f32.sqrt(), 1e-5));
+        assert_eq!(to.glided_from(&from, 1.0, &|_| true), to);
+    }
+
+    #[test]
+    fn a_reload_keeps_the_users_changes_where_the_file_has_none() {
+        let old = preset("uniforms = { a = 1, b = 1, c = 1 }\nlight = [{ intensity = 1 }]");
+        let user = preset("uniforms = { a = 2, b = 2, c = 1 }\nlight = [{ intensity = 2 }, {}]\ncamera.near = 5");
+        let new = preset("uniforms = { a = 1, b = 3 }\nlight = [{ intensity = 1, marker = false }]\ncamera.fov = 9");
+        let expected = "uniforms = { a = 2, b = 3 }\nlight = [{ intensity = 2, marker = false }, {}]
+            camera = { near = 5, fov = 9 }";
+        assert_eq!(user.rebased(&old, &new), preset(expected));
+
+        let clashing = preset("camera.far = 4");
+        assert_eq!(user.rebased(&old, &clashing), clashing);
+    }
+}

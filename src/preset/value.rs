@@ -72,6 +72,9 @@ impl Value {
 }
 
 impl TextureSource {
+    /// Of the noise that is offered by name, as Shadertoy's is.
+    pub const NOISE_SIZE: u32 = 256;
+
     pub fn is_cube(&self) -> bool {
         matches!(self, Self::Cube(_) | Self::Panorama(_))
     }

@@ -13,7 +13,6 @@ use crate::scene::{Filter, Wrap};
 pub const CHANNELS: usize = 4;
 /// Files that may be reached through `#iChannel` lines.
 const MOST_FILES: usize = 32;
-const NOISE_SIZE: u32 = 256;
 
 /// In the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,7 +126,7 @@ impl Channels {
             (word, _) if rest.starts_with("::") => set_sampling(&mut texture, word),
             (word, _) if word.contains("://") => return false,
             ("self", _) => texture.source = Some(self.output_of(path)),
-            ("noise", _) => texture.source = Some(TextureSource::Noise(NOISE_SIZE)),
+            ("noise", _) => texture.source = Some(TextureSource::Noise(TextureSource::NOISE_SIZE)),
             ("keyboard", _) => texture.source = Some(TextureSource::Keyboard),
             (_, Some(Kind::Image)) => texture.source = Some(TextureSource::Image(file)),
             (_, Some(Kind::Shader)) => texture.source = Some(self.output_of(&file)),
