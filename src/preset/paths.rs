@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::{Geometry, Model, Preset, Shader, TextureSource, Uniforms, Value, View};
-use crate::files::{absolute, beside, builtin, folder_of};
+use crate::files::{Files, absolute, beside, builtin, folder_of};
 
 /// Stands for the folder that holds the shipped `shaders` and `presets`, wherever shadelab is installed.
 const BUILT_IN: &str = "builtin:";
@@ -17,8 +17,28 @@ pub(super) fn resolve(preset: &Path, written: &Path) -> PathBuf {
     let written = if cfg!(windows) { written.into_owned() } else { written.replace('\\', "/") };
     match written.strip_prefix(BUILT_IN) {
         Some(shipped) => beside(&builtin::shaders(), shipped),
-        None => beside(preset, written),
+        None => in_any_case(beside(preset, written)),
     }
+}
+
+/// Windows and macOS let a preset get a name's letter case wrong, so other systems must too.
+fn in_any_case(path: PathBuf) -> PathBuf {
+    if builtin::is_embedded(&path) || path.exists() {
+        return path;
+    }
+    let step = |folder: PathBuf, name: Component| {
+        let is_it = |entry: &PathBuf| entry.file_name().is_some_and(|other| other.eq_ignore_ascii_case(name));
+        Some(folder.join(name))
+            .filter(|it| it.exists())
+            .or_else(|| Files::default().list(&folder).into_iter().find(is_it))
+    };
+    path.components().try_fold(PathBuf::new(), step).unwrap_or(path)
+}
+
+/// Whether Windows would ask another computer for it, which a stranger's file must not be able to bring about.
+pub(super) fn is_on_network(written: &str) -> bool {
+    let written = written.trim_start_matches(BUILT_IN).replace('\\', "/");
+    written.starts_with("//") || written.starts_with("/??/") || written.contains("://")
 }
 
 /// How the preset at `preset` should name `file`, so that it is still found when their folder is moved.

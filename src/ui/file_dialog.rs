@@ -9,10 +9,16 @@ use rfd::{AsyncFileDialog, FileHandle};
 #[derive(Clone, Copy, Debug)]
 pub enum Ask<'a> {
     /// One file; any kind if there are no extensions.
-    File { extensions: &'a [&'a str] },
-    Files { extensions: &'a [&'a str] },
+    File {
+        extensions: &'a [&'a str],
+    },
+    Files {
+        extensions: &'a [&'a str],
+    },
     /// The dialog itself asks before it lets an existing file be chosen.
-    Save { suggested: &'a Path },
+    Save {
+        suggested: &'a Path,
+    },
     Folder,
 }
 

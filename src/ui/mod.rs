@@ -1,1 +1,4 @@
 //! egui panels: they read state and return edits.
+
+pub mod file_dialog;
+pub mod settings;

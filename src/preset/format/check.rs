@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Fault;
 use crate::diagnostic::Diagnostic;
-use crate::preset::paths::BACKSLASH_HELP;
+use crate::preset::paths::{BACKSLASH_HELP, is_on_network};
 use crate::preset::{Camera, Compare, Geometry, Light, Model, Pass, Preset, Shader, Step};
 use crate::preset::{TextureSource, Uniforms, View};
 use crate::scene::shapes::Shape;
@@ -51,6 +51,9 @@ fn path(key: impl ToString, path: Option<&Path>) -> Checked {
         // "maps\new.png" is valid TOML, with a line break in it.
         Some(text) if text.contains(char::is_control) => {
             Diagnostic::error("the path holds a control character").help(BACKSLASH_HELP)
+        }
+        Some(text) if is_on_network(&text) => {
+            Diagnostic::error("a preset cannot name a file on the network").help("copy it beside the preset")
         }
         _ => return Ok(()),
     };

@@ -88,6 +88,7 @@ fn mistakes_are_reported_at_their_line() {
         ("[[model]]\nshape = 'cube'\ndetail = 0", 4, "from 1 to"),
         ("[[model]]\npath = \"C:\\Users\\me\\a.obj\"", 3, "a backslash starts an escape"),
         ("[[model]]\npath = \"models\\ring.obj\"", 3, "a backslash starts an escape"),
+        ("[[model]]\npath = '\\\\server\\a.obj'", 3, "on the network"),
         ("[[pass]]\nname = 'a'", 2, "needs a fragment shader"),
         ("[[pass]]\nname = 'a'\nfragment = 'a.frag'\nsize = [0, 4]", 5, "at least 1 by 1"),
         ("[[pass]]\nname = 'a'\nfragment = 'a.frag'\n[[pass]]\nname = 'a'", 6, "already a pass named `a`"),
@@ -173,6 +174,16 @@ fn saving_elsewhere_keeps_paths_leading_to_the_same_files() {
     assert_eq!(load(&path, &Files::default()).unwrap().0, first.load());
     let text = fs::read_to_string(path).unwrap();
     assert!(text.contains("\"../models/ring.obj\"") && text.contains("\"builtin:presets/default.toml\""), "{text}");
+}
+
+#[test]
+fn a_path_in_the_wrong_letter_case_finds_its_file_and_keeps_its_spelling() {
+    let text = "version = 1\nshader.fragment = 'FX\\Lit.frag'\n";
+    let saved = Saved::new(text);
+    crate::files::write_new(&saved.folder.path().join("fx/lit.FRAG"), b"found").unwrap();
+    assert_eq!(fs::read(saved.load().shader.fragment.unwrap()).unwrap(), b"found");
+    saved.edit(|_| {});
+    assert_eq!(saved.text(), text);
 }
 
 #[test]

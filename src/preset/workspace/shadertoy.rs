@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::kind::Kind;
 use super::stages::{code, text, words};
 use crate::diagnostic::{Diagnostic, Location};
-use crate::files::{Files, absolute, beside, folder_of};
+use crate::files::{Files, absolute, folder_of};
+use crate::preset::paths::{is_on_network, resolve};
 use crate::preset::{Pass, Preset, Shader, Texture, TextureSource, Uniforms, Value};
 use crate::scene::{Filter, Wrap};
 
@@ -121,15 +122,15 @@ impl Channels {
             || rest.trim_start_matches([':', '：', '=', '-', '>', '<', ' ', '\t']).split([',', '(', '*']).next();
         let what = quoted.or_else(plain).unwrap_or_default().trim().trim_start_matches("file://");
         let mut texture = self.uniforms.get(name).and_then(Value::texture).cloned().unwrap_or_default();
-        let file = beside(path, what.replace('\\', "/"));
-        match (what.to_lowercase().as_str(), Kind::by_name(&file)) {
+        let file = || resolve(path, Path::new(what));
+        match (what.to_lowercase().as_str(), Kind::by_name(Path::new(what))) {
             (word, _) if rest.starts_with("::") => set_sampling(&mut texture, word),
-            (word, _) if word.contains("://") => return false,
+            (word, _) if is_on_network(word) => return false,
             ("self", _) => texture.source = Some(self.output_of(path)),
             ("noise", _) => texture.source = Some(TextureSource::Noise(TextureSource::NOISE_SIZE)),
             ("keyboard", _) => texture.source = Some(TextureSource::Keyboard),
-            (_, Some(Kind::Image)) => texture.source = Some(TextureSource::Image(file)),
-            (_, Some(Kind::Shader)) => texture.source = Some(self.output_of(&file)),
+            (_, Some(Kind::Image)) => texture.source = Some(TextureSource::Image(file())),
+            (_, Some(Kind::Shader)) => texture.source = Some(self.output_of(&file())),
             (word, _) => match Tab::named(word).and_then(|tab| tabs.get(&tab)) {
                 Some(buffer) => texture.source = Some(self.output_of(buffer)),
                 None => return false,

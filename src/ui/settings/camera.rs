@@ -12,7 +12,9 @@ pub fn show(ui: &mut Ui, preset: &mut Preset, inputs: &Inputs, wanted: &mut Opti
     if ui.add_enabled(camera != Camera::default(), Button::new("Frame the models")).clicked() {
         camera = Camera::default();
     }
-    Field::new("field of view", &mut camera.fov, shown.fov).tooltip("Vertical, in degrees").slider(ui, linear(5.0, 120.0));
+    Field::new("field of view", &mut camera.fov, shown.fov)
+        .tooltip("Vertical, in degrees")
+        .slider(ui, linear(5.0, 120.0));
     camera.fov = camera.fov.map(|fov| if fov > 0.0 && fov < 180.0 { fov } else { shown.fov });
     Field::new("position", &mut camera.position, shown.position).vector(ui, speed);
     Field::new("target", &mut camera.target, shown.target).vector(ui, speed);

@@ -117,7 +117,10 @@ pub fn heading(ui: &mut Ui, text: impl Into<RichText>, tooltip: &str, beside: im
 
 /// The button at the right of a list item's heading.
 pub fn remove_button(ui: &mut Ui, what: &str) -> bool {
-    ui.add(Button::new("🗑").frame_when_inactive(false)).accessible_name(format!("remove {what}")).on_hover_text("Remove").clicked()
+    ui.add(Button::new("🗑").frame_when_inactive(false))
+        .accessible_name(format!("remove {what}"))
+        .on_hover_text("Remove")
+        .clicked()
 }
 
 pub const fn linear(min: f64, max: f64) -> SliderRange {

@@ -23,7 +23,8 @@ pub struct Edited<'a> {
 impl Edited<'_> {
     /// Where it is without its motion.
     fn rest(&self) -> Vec3 {
-        let unmoved = |motion: Motion| motion.rest(self.shown.position, self.inputs.bounds.center(), self.inputs.seconds);
+        let unmoved =
+            |motion: Motion| motion.rest(self.shown.position, self.inputs.bounds.center(), self.inputs.seconds);
         self.keys.position.or(self.keys.motion.map(unmoved)).unwrap_or(self.shown.position)
     }
 }
@@ -87,7 +88,8 @@ fn one(ui: &mut Ui, light: &mut Edited) {
     }
     if keys.target.is_some() {
         Field::new("target", &mut keys.target, shown.target).vector(ui, speed);
-        let extent = Field::new("extent", &mut keys.extent, shown.extent).tooltip("Half the width of its shadow map's view");
+        let extent =
+            Field::new("extent", &mut keys.extent, shown.extent).tooltip("Half the width of its shadow map's view");
         extent.number(ui, speed / 10.0, f32::MIN_POSITIVE..=f32::MAX);
     }
     let mut moves = keys.motion.is_some();
@@ -99,7 +101,9 @@ fn one(ui: &mut Ui, light: &mut Edited) {
 
 fn motion(ui: &mut Ui, motion: &mut Motion, speed: f32) {
     or_usual(&mut motion.orbit, 0.0, |given, usual| {
-        Field::new("orbit", given, usual).tooltip("Degrees a second around the scene").slider(ui, linear(-180.0, 180.0));
+        Field::new("orbit", given, usual)
+            .tooltip("Degrees a second around the scene")
+            .slider(ui, linear(-180.0, 180.0));
     });
     let waves = [
         ("sway", "How far it swings along x, y and z", &mut motion.sway, speed),

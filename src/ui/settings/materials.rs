@@ -15,7 +15,8 @@ const HIGHLIGHT: Vec3 = Vec3::splat(0.5);
 pub fn show(ui: &mut Ui, model: &mut Model, materials: &[Material]) {
     let list = |ui: &mut Ui, model: &mut Model| {
         for (index, material) in materials.iter().enumerate() {
-            let title = if material.name.is_empty() { "material".into() } else { format!("material {}", material.name) };
+            let title =
+                if material.name.is_empty() { "material".into() } else { format!("material {}", material.name) };
             let header = CollapsingHeader::new(title).id_salt(index).wrap_mode(egui::TextWrapMode::Truncate);
             header.show_unindented(ui, |ui| {
                 ui.push_id(index, |ui| edit(model, materials, material, |keys| one(ui, keys, material)));
@@ -45,14 +46,17 @@ fn edit(model: &mut Model, all: &[Material], material: &Material, change: impl F
 }
 
 fn one(ui: &mut Ui, keys: &mut MaterialOverride, shown: &Material) {
-    Field::new("Kd", &mut keys.diffuse, shown.diffuse).tooltip("The diffuse colour. It replaces the diffuse map.").color(ui);
+    Field::new("Kd", &mut keys.diffuse, shown.diffuse)
+        .tooltip("The diffuse colour. It replaces the diffuse map.")
+        .color(ui);
     Field::new("Ks", &mut keys.specular, shown.specular).tooltip("The specular colour").color(ui);
     Field::new("Ke", &mut keys.emissive, shown.emissive).tooltip("The light that it gives off").color(ui);
     Field::new("shininess", &mut keys.shininess, shown.shininess).slider(ui, logarithmic(1.0, 1000.0));
     Field::new("opacity", &mut keys.opacity, shown.opacity).slider(ui, linear(0.0, 1.0));
     Field::new("metallic", &mut keys.metallic, shown.metallic).slider(ui, linear(0.0, 1.0));
     Field::new("roughness", &mut keys.roughness, shown.roughness).slider(ui, linear(0.0, 1.0));
-    let maps = [&shown.diffuse_map, &shown.specular_map, &shown.normal_map, &shown.alpha_map, &shown.metallic_roughness_map];
+    let maps =
+        [&shown.diffuse_map, &shown.specular_map, &shown.normal_map, &shown.alpha_map, &shown.metallic_roughness_map];
     if let Some(map) = maps.into_iter().flatten().next() {
         Field::new("wrap", &mut keys.wrap, map.wrap[0]).menu(ui, &WRAPS);
         Field::new("filter", &mut keys.filter, map.filter).menu(ui, &FILTERS);
@@ -63,7 +67,8 @@ fn one(ui: &mut Ui, keys: &mut MaterialOverride, shown: &Material) {
 pub fn highlight_note(ui: &mut Ui, preset: &mut Preset, inputs: &Inputs) {
     let is_dull = |material: &&Material| material.specular == Vec3::ZERO && material.specular_map.is_none();
     let mut samplers = inputs.programs.iter().flat_map(|(_, interface)| &interface.textures);
-    let reads_map = samplers.any(|it| material_map(&it.name) == Some(MaterialMap::Specular) && !preset.uniforms.contains_key(&it.name));
+    let reads_map = samplers
+        .any(|it| material_map(&it.name) == Some(MaterialMap::Specular) && !preset.uniforms.contains_key(&it.name));
     // A dull floor under a shiny model needs no explaining, so only the first model counts.
     let Some(materials) = inputs.objects.first().map(|object| &object.materials) else { return };
     let dull: Vec<_> = materials.iter().filter(is_dull).collect();

@@ -42,7 +42,16 @@ impl<'a> Inputs<'a> {
         let mut programs: Vec<_> = frame.steps().map(|it| (it.pass.map(|_| it.index), &it.program.interface)).collect();
         programs.rotate_right(1);
         let Frame { objects, bounds, camera, lights, moment, .. } = frame;
-        Self { programs, objects, bounds: *bounds, camera: *camera, lights, background: frame.background(), seconds: moment.seconds, thumbnails }
+        Self {
+            programs,
+            objects,
+            bounds: *bounds,
+            camera: *camera,
+            lights,
+            background: frame.background(),
+            seconds: moment.seconds,
+            thumbnails,
+        }
     }
 
     /// Whether a program reads this from the scene, and not from the preset's uniforms.
@@ -63,7 +72,11 @@ impl<'a> Inputs<'a> {
 enum Wanted {
     /// Past the last model, a new one.
     Model(usize),
-    Texture { pass: Option<usize>, name: String, is_cube: bool },
+    Texture {
+        pass: Option<usize>,
+        name: String,
+        is_cube: bool,
+    },
     Sky,
 }
 

@@ -93,7 +93,8 @@ fn one(ui: &mut Ui, model: &mut Model, object: Option<&Object>, inputs: &Inputs)
     if let Some(object) = object {
         let bounds = object.model.bounds.transformed(object.matrix);
         let words = |vector: Vec3, between| vector.to_array().map(|number| brief(number.into())).join(between);
-        let summary = format!("{} triangles, {}", object.model.mesh.indices.len() / 3, words(bounds.max - bounds.min, " × "));
+        let summary =
+            format!("{} triangles, {}", object.model.mesh.indices.len() / 3, words(bounds.max - bounds.min, " × "));
         ui.label(summary).on_hover_text(format!("From ({}) to ({})", words(bounds.min, ", "), words(bounds.max, ", ")));
     }
     detail(ui, model);
@@ -114,7 +115,8 @@ pub fn detail(ui: &mut Ui, model: &mut Model) {
     let (least, most) = Shape::DETAIL.into_inner();
     let range = logarithmic(least.into(), most.into());
     let beside = |part: Part<u32>| field::slider_number(part, range);
-    let field = Field::new("detail", detail, shape.usual_detail()).tooltip("Segments around the shape, or along its side");
+    let field =
+        Field::new("detail", detail, shape.usual_detail()).tooltip("Segments around the shape, or along its side");
     field.show(ui, beside, |part| field::slider(part, range));
     *detail = detail.map(|detail| detail.clamp(least, most));
 }

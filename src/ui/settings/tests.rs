@@ -28,8 +28,14 @@ fn interface() -> Interface {
         plain("uFlip", Scalar::Bool, 1),
         plain("uSteps", Scalar::Int, 1),
         plain("uTint", Scalar::Float, 4),
-        Uniform { shape: Shape { scalar: Scalar::Float, rows: 2, columns: 2, length: None }, ..plain("uTurn", Scalar::Float, 2) },
-        Uniform { shape: Shape { scalar: Scalar::Float, rows: 1, columns: 1, length: Some(2) }, ..plain("uWeights", Scalar::Float, 1) },
+        Uniform {
+            shape: Shape { scalar: Scalar::Float, rows: 2, columns: 2, length: None },
+            ..plain("uTurn", Scalar::Float, 2)
+        },
+        Uniform {
+            shape: Shape { scalar: Scalar::Float, rows: 1, columns: 1, length: Some(2) },
+            ..plain("uWeights", Scalar::Float, 1)
+        },
         uniform("uGamma", Scalar::Float, 1, Hints { group: Some("More".into()), ..Hints::default() }),
         Uniform { used: false, ..plain("uUnused", Scalar::Float, 1) },
         plain("uTime", Scalar::Float, 1),
@@ -56,7 +62,8 @@ fn panel(preset: Preset, size: f32, controls: Option<Vec<String>>) -> Harness<'s
     let (bounds, objects) = (model.bounds.transformed(matrix), [Object { model, matrix, materials: vec![material] }]);
     let (position, target, near, far) = (Vec3::Z * 3.0 * size, Vec3::ZERO, size / 10.0, size * 10.0);
     let (color, intensity) = (Vec3::ONE, 3.0 * size);
-    let lights = [Light { position, target, directional: false, color, intensity, marker: None, extent: size, near, far }];
+    let lights =
+        [Light { position, target, directional: false, color, intensity, marker: None, extent: size, near, far }];
     let show = move |ui: &mut Ui, preset: &mut Preset| {
         let inputs = Inputs {
             programs: vec![(None, &interface)],
@@ -133,7 +140,10 @@ fn each_control_writes_its_own_uniform_and_resets() {
     enter(&mut harness, "turn", 1, "7");
     enter(&mut harness, "[0]", 0, "0.25");
     enter(&mut harness, "tint", 0, "nan");
-    assert_eq!(harness.state().uniforms.keys().collect::<Vec<_>>(), ["uModel", "uFlip", "uExponent", "uSteps", "uTurn", "uWeights"]);
+    assert_eq!(
+        harness.state().uniforms.keys().collect::<Vec<_>>(),
+        ["uModel", "uFlip", "uExponent", "uSteps", "uTurn", "uWeights"]
+    );
     assert_eq!(harness.state().uniforms["uFlip"], Value::Bool(true));
     assert_eq!(["uModel", "uExponent", "uSteps"].map(|name| numbers(&harness, name)[0]), [1.0, 2000.0, 3.0]);
     assert_eq!(numbers(&harness, "uTurn"), [0.0, 0.0, 7.0, 0.0]);

@@ -22,7 +22,8 @@ pub fn edit(preset: &mut Preset, pass: Option<usize>, name: &str, change: impl F
     let is_inherited = pass.is_some() && preset.uniforms.contains_key(name);
     let mut texture = before.clone();
     change(&mut texture);
-    let uniforms = pass.and_then(|index| preset.passes.get_mut(index)).map_or(&mut preset.uniforms, |it| &mut it.uniforms);
+    let uniforms =
+        pass.and_then(|index| preset.passes.get_mut(index)).map_or(&mut preset.uniforms, |it| &mut it.uniforms);
     if texture != before && texture == Texture::default() && !is_inherited {
         uniforms.shift_remove(name);
     } else if texture != before {
@@ -39,7 +40,9 @@ struct Offer {
 pub fn show(ui: &mut Ui, preset: &mut Preset, inputs: &Inputs, wanted: &mut Option<Wanted>) {
     let mut sources = vec![TextureSource::Noise(TextureSource::NOISE_SIZE), TextureSource::Keyboard];
     for (pass, interface) in inputs.programs.iter().filter_map(|(pass, it)| Some((preset.passes.get((*pass)?)?, it))) {
-        sources.extend(interface.outputs.iter().map(|it| TextureSource::Pass { name: pass.name.clone(), output: it.location }));
+        sources.extend(
+            interface.outputs.iter().map(|it| TextureSource::Pass { name: pass.name.clone(), output: it.location }),
+        );
     }
     let offer = Offer { sources, pass_filters: preset.passes.iter().map(|it| (it.name.clone(), it.filter)).collect() };
 

@@ -68,7 +68,8 @@ impl<'a> Control<'a> {
         let before = given(uniform, uniforms, &usual);
         let mut after = before.clone();
         let declaration = format!("{} {}", uniform.shape, uniform.name);
-        let tooltip = uniform.hints.tooltip.as_ref().map_or(declaration.clone(), |text| format!("{text}\n\n{declaration}"));
+        let tooltip =
+            uniform.hints.tooltip.as_ref().map_or(declaration.clone(), |text| format!("{text}\n\n{declaration}"));
         ui.push_id((self.pass, &uniform.name), |ui| {
             let first = before.as_ref().unwrap_or(&usual).first().copied().unwrap_or_default();
             let editor = Editor { uniform, range: range(ui, uniform, first) };
