@@ -225,7 +225,7 @@ fn write(block: &mut [u8], placement: &Placement, shape: Shape, first: usize, nu
 
 impl Uniform {
     /// The element that a preset's key starts at: 0 for the bare name, 2 for `name[2]`.
-    pub(super) fn element_named(&self, key: &str) -> Option<usize> {
+    pub fn element_named(&self, key: &str) -> Option<usize> {
         self.names().find_map(|name| match key.strip_prefix(name)? {
             "" => Some(0),
             rest => rest.strip_prefix('[')?.strip_suffix(']')?.parse::<u16>().ok().map(usize::from),
@@ -233,7 +233,7 @@ impl Uniform {
     }
 
     /// `u_tex0` for `u_tex0Resolution`.
-    pub(super) fn sized_texture(&self) -> Option<&str> {
+    pub fn sized_texture(&self) -> Option<&str> {
         self.names().last()?.strip_suffix("Resolution").filter(|_| self.shape.rows > 1)
     }
 }

@@ -133,7 +133,7 @@ pub const fn logarithmic(min: f64, max: f64) -> SliderRange {
 
 /// `usual`, widened to hold `value`. It is remembered, since a range that followed the value could not be dragged.
 pub fn holding(ui: &Ui, name: &str, usual: SliderRange, value: f64) -> SliderRange {
-    let id = ui.id().with((name, usual.min.to_bits(), usual.max.to_bits()));
+    let id = ui.scope_id().with((name, usual.min.to_bits(), usual.max.to_bits()));
     let mut range = ui.data(|data| data.get_temp(id)).unwrap_or(usual);
     let beyond = |value: f64| value.signum() * 10f64.powf((value.abs() * 2.0).log10().ceil());
     if value > range.max {
@@ -177,13 +177,15 @@ pub fn shared_size(ui: &Ui, count: usize) -> egui::Vec2 {
 fn number<N: egui::emath::Numeric>(value: &mut N, speed: f64) -> DragValue<'_> {
     // An input method set to Chinese types these for the minus sign and the point.
     let parse = |text: &str| text.trim().replace(['−', '－'], "-").replace(['。', ','], ".").parse().ok();
+    // Leaving the field reads its text back, which must not round the value.
+    let shown = brief(value.to_f64());
     DragValue::new(value)
         .speed(speed)
         .clamp_existing_to_range(false)
         .update_while_editing(false)
         .max_decimals(30)
         .custom_formatter(|value, _| brief(value))
-        .custom_parser(move |text| parse(text).filter(|number: &f64| (*number as f32).is_finite()))
+        .custom_parser(move |text| parse(text).filter(|number: &f64| text != shown && (*number as f32).is_finite()))
 }
 
 /// To four significant digits, so that three fit side by side at any scale.

@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, preset: &mut Preset, inputs: &Inputs, wanted: &mut Opti
                     }
                 };
                 let state = egui::collapsing_header::CollapsingState::load_with_default_open;
-                let header = state(ui.ctx(), ui.id().with("open"), count == 1).show_header(ui, &mut header);
+                let header = state(ui.ctx(), ui.scope_id().with("open"), count == 1).show_header(ui, &mut header);
                 header.body_unindented(|ui| one(ui, model, inputs.objects.get(index), inputs));
             });
         }

@@ -84,7 +84,7 @@ fn panel(preset: Preset, size: f32, controls: Option<Vec<String>>) -> Harness<'s
 }
 
 fn click(harness: &mut Harness<Preset>, label: &str) {
-    harness.get_by_role_and_label(Role::Button, label).click();
+    harness.get_by_label(label).click();
     harness.run();
 }
 
@@ -124,6 +124,7 @@ fn only_uniforms_that_the_scene_does_not_fill_get_controls() {
     let mut harness = panel(Preset::default(), 1.0, None);
     assert_eq!(sliders(&harness), ["exponent", "steps", "[0]", "[1]", "intensity"]);
     harness.state_mut().uniforms.insert("uTime".into(), Value::Numbers(vec![2.0]));
+    harness.run();
     click(&mut harness, "More");
     assert_eq!(sliders(&harness)[4..], ["time", "intensity", "gamma"]);
 }
