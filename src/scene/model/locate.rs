@@ -11,7 +11,9 @@ use crate::files::{self, Files};
 use crate::scene::image;
 
 /// Where downloads keep their textures, from the model's folder.
-const USUAL_FOLDERS: [&str; 7] = ["textures", "texture", "tex", "maps", "images", "materials", "../textures"];
+const USUAL_FOLDERS: [&str; 6] = ["textures", "texture", "tex", "maps", "images", "materials"];
+/// These are spelt out, since listing the folder above would make every change there a reload.
+const NEIGHBOURS: [&str; 2] = ["../textures", "../Textures"];
 /// Folders of a foreign path that may also be here.
 const MAX_DEPTH: usize = 16;
 
@@ -31,15 +33,17 @@ impl<'a> Locator<'a> {
         let name = name.trim_matches('"').replace('\\', "/");
         // Windows would ask the network for a path that starts with two slashes.
         let as_written = (!name.starts_with("//")).then(|| files::beside(from, &name));
-        let is_foreign = |path: &Path| path.is_absolute() && Path::new(&name).is_absolute() && !path.exists();
-        if let Some(path) = as_written.filter(|path| !is_foreign(path) && self.files.is_file(path)) {
+        // Another computer's folders are not worth watching.
+        let is_foreign = |path: &Path| Path::new(&name).has_root() && !path.exists();
+        if let Some(path) = as_written.filter(|path| !is_foreign(path) && self.is_file(path)) {
             return Some(path);
         }
         let steps: Vec<_> = name.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
         let file = *steps.last()?;
         let tails = (steps.len().saturating_sub(MAX_DEPTH)..steps.len()).map(|start| steps[start..].to_vec());
-        let usual = USUAL_FOLDERS.iter().map(|folder| folder.split('/').chain([file]).collect());
-        tails.chain(usual).find_map(|steps| self.follow(files::folder_of(from), &steps))
+        let usual = USUAL_FOLDERS.iter().map(|folder| vec![folder, file]);
+        let nearby = tails.chain(usual).find_map(|steps| self.follow(files::folder_of(from), &steps));
+        nearby.or_else(|| NEIGHBOURS.iter().find_map(|folder| self.follow(&files::beside(from, folder), &[file])))
     }
 
     /// An image that can be read, or a warning that names it. `spellings` are the ways to take its name.
@@ -70,10 +74,18 @@ impl<'a> Locator<'a> {
             ".." => Some(files::beside(&folder.join("file"), "..")),
             name => self.entry(folder, name),
         };
-        steps.iter().try_fold(folder.to_owned(), step).filter(|path| self.files.is_file(path))
+        steps.iter().try_fold(folder.to_owned(), step).filter(|path| self.is_file(path))
+    }
+
+    /// A folder is not asked about as a file, nor a file as a folder: it would always seem to have changed since.
+    fn is_file(&self, path: &Path) -> bool {
+        !files::is_folder(path) && self.files.is_file(path)
     }
 
     fn entry(&self, folder: PathBuf, name: &str) -> Option<PathBuf> {
+        if self.is_file(&folder) {
+            return None;
+        }
         // An archive can leave names in a legacy encoding.
         let named =
             |entry: PathBuf| (decode(entry.file_name().unwrap_or_default().as_encoded_bytes()).to_lowercase(), entry);

@@ -180,6 +180,7 @@ impl Block {
 /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn` from the start of `text`.
 #[inline]
 fn corner(mut text: &[u8], lengths: [usize; 3]) -> Option<([Index; 3], &[u8])> {
+    const TOO_LARGE: u64 = i32::MAX as u64;
     let mut corner = [Index::Absent; 3];
     for (index, length) in corner.iter_mut().zip(lengths) {
         let is_negative = matches!(text, [b'-', ..]);
@@ -188,12 +189,12 @@ fn corner(mut text: &[u8], lengths: [usize; 3]) -> Option<([Index; 3], &[u8])> {
         }
         let mut number = 0_u64;
         while let [digit @ b'0'..=b'9', rest @ ..] = text {
-            number = (number * 10 + u64::from(digit - b'0')).min(i32::MAX as u64);
+            number = (number * 10 + u64::from(digit - b'0')).min(TOO_LARGE);
             text = rest;
         }
         // Some exporters write 0 for an absent texture coordinate or normal.
         *index = match (number, is_negative) {
-            (0, true) => return None,
+            (0, true) | (TOO_LARGE, _) => return None,
             (0, false) => Index::Absent,
             (_, true) => Index::InBlock(length as i32 - number as i32),
             (_, false) => Index::InFile(number as u32 - 1),

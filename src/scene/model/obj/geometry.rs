@@ -10,8 +10,8 @@ use super::state::State;
 use super::statement::Statement;
 use crate::diagnostic::{Diagnostic, Location, Severity};
 use crate::scene::Mesh;
-use crate::scene::model::check_size;
 use crate::scene::model::polygon::Fans;
+use crate::scene::model::{check_size, no_faces};
 
 const ABSENT: u32 = u32::MAX;
 
@@ -165,6 +165,10 @@ impl<'a> Geometry<'a> {
     pub fn finish(mut self) -> Result<(Mesh, State<'a>), Diagnostic> {
         self.check_flaws()?;
         self.check_indices()?;
+        if self.mesh.indices.is_empty() {
+            // What was left out is the likely cause.
+            return Err(no_faces().at(self.state.warnings.first().and_then(Diagnostic::location).cloned()));
+        }
         let Self { lists, mut vertices, mut mesh, fans, mut state, .. } = self;
         let Lists { positions, uvs, normals, mut colors } = lists;
         if colors.iter().any(|color| color.truncate().max_element() > 2.0) {
@@ -173,7 +177,8 @@ impl<'a> Geometry<'a> {
         // Each list is freed once it is gathered, which keeps the peak of memory low.
         vertices = Vertices { triples: vertices.triples, ..Vertices::default() };
         mesh.positions = vertices.gather(0, &{ positions }, Vec3::ZERO).unwrap_or_default();
-        mesh.normals = vertices.gather(2, &{ normals }, Vec3::ZERO).unwrap_or_default();
+        mesh.normals =
+            vertices.gather(2, &{ normals }, Vec3::ZERO).unwrap_or_else(|| vec![Vec3::ZERO; mesh.positions.len()]);
         mesh.uvs = vertices.gather(1, &uvs, Default::default());
         mesh.colors = vertices.gather(0, &colors, Vec4::ONE);
         fans.mend(&mut mesh);

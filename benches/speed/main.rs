@@ -1,0 +1,31 @@
+//! `cargo bench` runs every benchmark; `cargo bench -- NAME...` runs those groups.
+
+mod images;
+mod models;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+const GROUPS: &[(&str, fn())] =
+    &[("models", models::run), ("large-models", models::run_large), ("images", images::run)];
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, run) in GROUPS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
+        println!("{name}");
+        run();
+    }
+}
+
+/// Prints and returns the median time of `runs` calls.
+fn measure<T>(name: &str, runs: usize, mut work: impl FnMut() -> T) -> Duration {
+    let time = |_| {
+        let start = Instant::now();
+        let _result = black_box(work());
+        start.elapsed()
+    };
+    let mut times: Vec<_> = (0..runs).map(time).collect();
+    times.sort();
+    println!("  {name:<56}{:>10.2} ms", times[runs / 2].as_secs_f64() * 1000.0);
+    times[runs / 2]
+}
