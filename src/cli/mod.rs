@@ -2,6 +2,7 @@
 
 mod arguments;
 mod draw;
+pub mod probe_report;
 mod progress;
 
 use std::io::Write;

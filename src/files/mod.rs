@@ -12,7 +12,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
-pub use text::Text;
+pub use text::{Text, Unencodable};
 pub use write::{write_atomically, write_image, write_new};
 
 use crate::diagnostic::Diagnostic;

@@ -1,4 +1,6 @@
 //! egui panels: they read state and return edits.
 
+pub mod editor;
 pub mod file_dialog;
+pub mod inspect;
 pub mod settings;

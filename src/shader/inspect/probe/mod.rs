@@ -14,7 +14,7 @@ use naga::{
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use self::read::{Probe, Reading};
+pub use self::read::{Probe, Reading, number_text};
 use super::Variable;
 use super::catalog::{Catalog, Write, shape_of};
 use super::ir::{Code, FunctionId, Outputs, Rewriter, Value};

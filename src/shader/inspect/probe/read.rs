@@ -36,7 +36,7 @@ impl Reading {
     }
 }
 
-fn number_text(number: f64, scalar: Scalar, digits: Option<usize>) -> String {
+pub fn number_text(number: f64, scalar: Scalar, digits: Option<usize>) -> String {
     let rounded = |digits: usize| format!("{number:.*e}", digits - 1).parse().unwrap_or(number);
     match scalar {
         Scalar::Bool => (number != 0.0).to_string(),
