@@ -52,8 +52,9 @@ pub fn load(path: &Path, files: &Files, progress: &Progress) -> Result<Model, Di
 fn binary_count(head: &[u8], length: u64) -> Result<Option<usize>, Diagnostic> {
     let Some([.., a, b, c, d]) = head.first_chunk::<HEADER_BYTES>() else { return Ok(None) };
     let count = u32::from_le_bytes([*a, *b, *c, *d]) as usize;
-    // Four bytes of text would make a count above the limit.
-    if *d >= b'\t' || encoding_rs::Encoding::for_bom(head).is_some() {
+    // A count within the limit ends in a byte that text does not have.
+    let is_text = head.iter().take(HEADER_BYTES + FACET_BYTES).all(|byte| (b'\t'..u8::MAX).contains(byte));
+    if is_text || encoding_rs::Encoding::for_bom(head).is_some() {
         return Ok(None);
     }
     let present = (length as usize - HEADER_BYTES) / FACET_BYTES;

@@ -87,6 +87,14 @@ fn a_missing_library_leaves_a_material_with_a_highlight() {
 }
 
 #[test]
+fn a_library_renamed_with_its_model_is_used() {
+    let folder = triangle("Kd 0 1 0").with("a.obj", format!("mtllib old.mtl\n{VERTICES}usemtl m\nf 1 2 3\n"));
+    let model = folder.load("a.obj").unwrap();
+    assert_eq!(warnings(&model), ["a.obj:1:8: the material library `old.mtl` is missing, so `a.mtl` is used"]);
+    assert_eq!(model.materials[0].diffuse, Vec3::Y);
+}
+
+#[test]
 fn materials_come_from_several_libraries_with_one_part_each() {
     let faces = "usemtl Material #1\nf 1 2 3\nusemtl Material #2\nf 3 2 1\nusemtl Material #1\nf 2 3 1\n";
     let model = Folder::new()

@@ -35,11 +35,12 @@ fn a_mistake_is_an_error_at_its_word() {
 
 #[test]
 fn what_is_left_out_is_a_warning() {
-    let model = after_vertices("v 1 x 3\nl 1 2\np 1\nf 1 2\nf 1/1 2/2 3/3\n").unwrap();
+    let model = after_vertices("v 1 x 3\nl 1 2\np 1\nf 1 2\n\u{feff}f 1/1 2/2 3/3\nusem").unwrap();
     assert_eq!(positions(&model.mesh), [Vec3::ZERO, Vec3::X, Vec3::Y]);
     let expected = [
-        "a.obj:5:1: lines and points are not drawn",
-        "a.obj:7:3: faces with fewer than three corners are not drawn",
+        "a.obj:5:1: lines and points are left out",
+        "a.obj:7:3: faces with fewer than three corners are left out",
+        "a.obj:9:1: statements that OBJ does not define are left out",
         "a.obj:4:5: `x` is not a number",
         "a.obj:8:11: faces name a texture coordinate, but the file has none",
     ];

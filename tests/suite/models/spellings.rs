@@ -26,33 +26,19 @@ struct Spelling {
 }
 
 fn spelling() -> impl Strategy<Value = Spelling> {
-    (any::<[bool; 10]>(), 0..3_usize, 0..6_usize).prop_map(|(flags, ending, encoding)| {
-        let [
-            quads,
-            negative_indices,
-            without_normals,
-            exponents,
-            strays,
-            comments,
-            continued,
-            blank_lines,
-            tabs,
-            foreign_names,
-        ] = flags;
-        Spelling {
-            quads,
-            negative_indices,
-            without_normals,
-            exponents,
-            strays,
-            comments,
-            continued,
-            blank_lines,
-            tabs,
-            foreign_names,
-            ending,
-            encoding,
-        }
+    (any::<[bool; 10]>(), 0..3_usize, 0..6_usize).prop_map(|(is, ending, encoding)| Spelling {
+        quads: is[0],
+        negative_indices: is[1],
+        without_normals: is[2],
+        exponents: is[3],
+        strays: is[4],
+        comments: is[5],
+        continued: is[6],
+        blank_lines: is[7],
+        tabs: is[8],
+        foreign_names: is[9],
+        ending,
+        encoding,
     })
 }
 

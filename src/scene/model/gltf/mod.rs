@@ -34,7 +34,7 @@ pub fn load(path: &Path, files: &Files, progress: &Progress) -> Result<Model, Di
         builder.add_node(node, &nodes)?;
     }
     let Builder { mut mesh, used, has_lines, .. } = builder;
-    warnings.extend(has_lines.then(|| Diagnostic::warning("lines and points are not drawn")));
+    warnings.extend(has_lines.then(|| Diagnostic::warning("lines and points are left out")));
 
     let used: Vec<_> =
         used.iter().map(|index| index.map(|index| document.get(index)).transpose()).collect::<Result<_, _>>()?;

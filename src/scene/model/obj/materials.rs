@@ -59,18 +59,18 @@ fn find_libraries(path: &Path, locator: &Locator, state: &State) -> (IndexSet<Pa
     let (mut found, mut warnings) = (IndexSet::new(), Vec::new());
     for statement in state.libraries.values() {
         for name in library_names(statement.argument(), |name| find(name).is_some()) {
-            match find(name)
-                .or_else(|| namesake().filter(|_| state.libraries.len() == 1 && name == statement.argument()))
-            {
-                Some(library) => _ = found.insert(library),
-                None => {
-                    let message =
-                        format!("the material library `{}` is missing, so its materials are plain grey", decode(name));
-                    warnings.push(
-                        Diagnostic::warning(message).at(statement.locate(path, name)).help("put it beside the model"),
-                    );
-                }
+            if let Some(library) = find(name) {
+                found.insert(library);
+                continue;
             }
+            let substitute = (state.libraries.len() == 1 && name == statement.argument()).then(namesake).flatten();
+            let outcome = match substitute.as_deref().and_then(Path::file_name) {
+                Some(other) => format!("`{}` is used", other.display()),
+                None => "its materials are plain grey".to_owned(),
+            };
+            let message = format!("the material library `{}` is missing, so {outcome}", decode(name));
+            warnings.push(Diagnostic::warning(message).at(statement.locate(path, name)));
+            found.extend(substitute);
         }
     }
     if state.libraries.is_empty() && state.used.keys().any(|name| !name.is_empty()) {

@@ -11,6 +11,10 @@ use crate::scene::Mesh;
 use crate::scene::mesh::BY_ANGLE;
 use crate::scene::model::text::decode;
 
+/// Statements that change nothing in the faces.
+const IGNORED: &str = "bevel bmat c_interp con cstype ctech d_interp deg end g hole lod maplib mg o parm scrv \
+    shadow_obj sp stech step trace_obj trim usemap vp";
+
 pub struct State<'a> {
     path: &'a Path,
     /// The `mtllib` statements, by their argument.
@@ -45,7 +49,8 @@ impl<'a> State<'a> {
             "s" => self.set_group(statement.words().nth(1).unwrap_or_default()),
             "l" | "p" => self.leave_out("lines and points", place),
             "curv" | "curv2" | "surf" => self.leave_out("free-form curves and surfaces", place),
-            _ => {}
+            keyword if IGNORED.split(' ').any(|known| known == keyword) => {}
+            _ => self.leave_out("statements that OBJ does not define", place),
         }
     }
 
@@ -63,7 +68,7 @@ impl<'a> State<'a> {
     pub fn leave_out(&mut self, things: &'static str, place: impl FnOnce() -> Option<Location>) {
         if !self.left_out.contains(&things) {
             self.left_out.push(things);
-            self.warnings.push(Diagnostic::warning(format!("{things} are not drawn")).at(place()));
+            self.warnings.push(Diagnostic::warning(format!("{things} are left out")).at(place()));
         }
     }
 

@@ -66,7 +66,9 @@ impl<'a> Iterator for Statements<'a> {
             return None;
         }
         let line = self.line;
-        let mut last = self.next_line();
+        let first = self.next_line();
+        // Files that were joined end to end have a BOM in the middle.
+        let mut last = first.strip_prefix("\u{feff}".as_bytes()).unwrap_or(first);
         let mut joined = Vec::new();
         while let Some(head) = continued(last) {
             joined.extend(head.iter().chain(b" "));
