@@ -50,12 +50,12 @@ impl Canvas {
         self.line(centre, centre, radius, ink);
     }
 
-    /// A dark stroke along `curve` from 0 to 1, whose radius goes from the first to the second.
-    pub fn stroke(&mut self, radius: [f32; 2], curve: impl Fn(f32) -> Vec2) {
+    /// A dark stroke along `curve` from 0 to 1.
+    pub fn stroke(&mut self, radius: f32, curve: impl Fn(f32) -> Vec2) {
         const STEPS: usize = 48;
         for step in 0..STEPS {
             let [from, to] = [step, step + 1].map(|step| step as f32 / STEPS as f32);
-            self.line(curve(from), curve(to), radius[0] + from * (radius[1] - radius[0]), 0.95);
+            self.line(curve(from), curve(to), radius, 0.95);
         }
     }
 

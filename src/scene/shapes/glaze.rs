@@ -1,6 +1,6 @@
 //! The default model's decoration: a cobalt flower scroll under a celadon glaze.
 
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, vec2, vec3};
@@ -15,7 +15,7 @@ const HEIGHT: usize = 768;
 const UP: f32 = FRAC_PI_2;
 
 /// The colours of no ink, a thin wash and full ink, as stored.
-const GLAZE: Vec3 = vec3(158.0, 190.0, 184.0);
+const GLAZE: Vec3 = vec3(160.0, 192.0, 194.0);
 const WASH: Vec3 = vec3(62.0, 108.0, 168.0);
 const COBALT: Vec3 = vec3(18.0, 36.0, 102.0);
 const GILT: [u8; 4] = [176, 134, 62, 255];
@@ -68,26 +68,27 @@ fn paint() -> Canvas {
         canvas.band(rows, ink);
     }
     around(16, 0.0).for_each(|x| canvas.dot(vec2(x, 418.5), 3.2, 0.0));
-    flower_scroll(&mut canvas, vec2(0.0, 296.0));
+    flower_scroll(&mut canvas, vec2(0.0, 285.0));
     canvas
 }
 
-/// A flower at `centre`, in a ring of vine that sends a leafy shoot toward the next one.
+/// A flower at `centre` in a ring of vine, with two blossoms and a spray of leaves between it and the next.
 fn flower_scroll(canvas: &mut Canvas, centre: Vec2) {
-    let vine = |t: f32| centre + Vec2::from_angle(-0.75 * PI + 1.15 * TAU * t) * (104.0 - 40.0 * t * t);
-    canvas.stroke([2.4, 1.0], vine);
-    for leaf in 1..14 {
-        let t = leaf as f32 / 14.0;
-        let side = if leaf % 2 == 0 && t < 0.7 { -0.55 } else { 0.6 };
-        sprig(canvas, vine(t), (vine(t + 0.01) - vine(t)).to_angle() + side, 30.0 - 8.0 * t);
+    const RING: f32 = 88.0;
+    let ring = |t: f32| centre + Vec2::from_angle(TAU * t) * RING;
+    canvas.stroke(1.7, ring);
+    for leaf in 0..22 {
+        let t = leaf as f32 / 22.0;
+        sprig(canvas, ring(t), TAU * t + UP + if leaf % 2 == 0 { -0.42 } else { 0.72 }, 30.0);
     }
-    for (height, hand) in [(72.0, 1.0), (-84.0, -1.0)] {
-        let eye = centre + vec2(STRIP as f32 / 2.0, height);
-        canvas.stroke([1.8, 1.0], |t| {
-            eye + Vec2::from_angle(-hand * UP + PI * (1.6 * t - 0.6)) * (52.0 - 34.0 * t) * hand
-        });
-        canvas.rosette(eye, 6, 0.0, [23.0, 16.0], [0.1, 0.7]);
-        canvas.dot(eye, 4.0, 1.0);
+    let between = centre + vec2(STRIP as f32 / 2.0, 0.0);
+    canvas.rosette(between, 4, 0.0, [24.0, 12.0], [0.95, 0.45]);
+    for side in [1.0, -1.0] {
+        let eye = between + vec2(0.0, side * 76.0);
+        canvas.line(between, eye, 1.2, 0.95);
+        [-1.8, -0.7, 0.7, 1.8].into_iter().for_each(|turn| sprig(canvas, eye, side * -UP + turn, 46.0));
+        canvas.rosette(eye, 6, (1.0 - side) / 4.0, [27.0, 19.0], [0.05, 0.6]);
+        canvas.dot(eye, 4.5, 1.0);
     }
     canvas.rosette(centre, 10, 0.5, [62.0, 32.0], [1.0, 0.55]);
     canvas.rosette(centre, 10, 0.0, [52.0, 26.0], [0.9, 0.05]);
@@ -117,11 +118,11 @@ fn colours(canvas: &Canvas) -> Image {
 /// A normal map of half the size, in which the ink stands out from the glaze.
 fn relief(canvas: &Canvas) -> Image {
     const STEEPNESS: f32 = 0.5 / 255.0;
-    let pair = |x: usize, y: usize| f32::from(canvas.ink[y.min(HEIGHT - 1) * STRIP + x % STRIP]);
+    let ink = |x: usize, y: usize| f32::from(canvas.ink[y.min(HEIGHT - 1) * STRIP + x % STRIP]);
     repeated([STRIP / 2, HEIGHT / 2], |y, row| {
         for (x, texel) in row.iter_mut().enumerate() {
             let (x, y) = (2 * x + STRIP, 2 * y + 1);
-            let [a, b, c, d] = [pair(x - 1, y - 1), pair(x + 1, y - 1), pair(x - 1, y + 1), pair(x + 1, y + 1)];
+            let [a, b, c, d] = [ink(x - 1, y - 1), ink(x + 1, y - 1), ink(x - 1, y + 1), ink(x + 1, y + 1)];
             let normal = (vec2(a + c - b - d, a + b - c - d) * STEEPNESS).extend(1.0).normalize();
             *texel = (normal * 127.5 + 128.0).extend(255.0).to_array().map(|channel| channel as u8);
         }
