@@ -4,31 +4,50 @@ use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 
-use super::arguments::Scene;
-use super::{Outcome, progress};
+use glam::UVec2;
+
+use super::arguments::{ExportOptions, Scene};
+use super::{Outcome, probe_report, progress};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Files};
-use crate::lab::{Exhibit, Lab};
-use crate::preset::{Preset, View};
+use crate::lab::{Lab, Sample, usual_comparison};
+use crate::preset::{Mode, Preset};
 use crate::project::{Frame, Loader, Moment, advice};
 use crate::render::{Gpu, Pipelines};
+use crate::scene::Progress;
 use crate::shader::Compiler;
 
-const DEFAULT_SAMPLES: u32 = 4;
-
 pub fn render(scene: &Scene, output: &Path, compiler: Arc<Compiler>) -> Outcome {
-    let (mut lab, frame) = open(scene, compiler, only_the_picture)?;
+    let (mut lab, frame) = open(scene, compiler, |preset| *preset = preset.picture_only())?;
     let frame = lab.play(&frame, scene.picture_size(), None)?;
-    let (Exhibit::Shaded(picture) | Exhibit::Variable { picture, .. }) = lab.exhibit(&frame, scene.picture_size())?
-    else {
-        unreachable!("the view was reduced to one of these")
-    };
+    let exhibit = lab.exhibit(&frame, scene.picture_size())?;
     lab.warnings(&frame).iter().for_each(Diagnostic::report);
-    Ok(files::write_image(output, picture.read(lab.renderer.gpu())?)?)
+    Ok(files::write_image(output, exhibit.picture().read(lab.renderer.gpu())?)?)
 }
 
-fn only_the_picture(preset: &mut Preset) {
-    preset.view = View { background: preset.view.background, sky: preset.view.sky.take(), ..View::default() };
+pub fn probe(scene: &Scene, pixel: UVec2, as_json: bool, compiler: Arc<Compiler>) -> Outcome {
+    let (mut lab, frame) = open(scene, compiler, |preset| *preset = preset.picture_only())?;
+    let frame = lab.play(&frame, scene.picture_size(), None)?;
+    let Some(Sample { probe, .. }) = lab.probe(0, &frame, pixel)? else {
+        let message = format!("the pixel {},{} is on the background, where the shader does not run", pixel.x, pixel.y);
+        return Err(Diagnostic::error(message).into());
+    };
+    probe.warnings.iter().for_each(Diagnostic::report);
+    super::print(&if as_json { probe_report::json(&probe, pixel.into()) } else { probe_report::table(&probe) })
+}
+
+pub fn export(scene: &Scene, options: &ExportOptions, compiler: Arc<Compiler>) -> Outcome {
+    let (mut lab, mut frame) =
+        open(scene, compiler, |preset| preset.view.mode = options.view.unwrap_or(preset.view.mode))?;
+    if frame.preset.view.mode == Mode::Compare && frame.preset.view.compare.is_none() {
+        let mut preset = frame.preset.clone();
+        preset.view.compare = Some(usual_comparison(&frame));
+        frame =
+            Frame::new(&frame.project, preset, frame.moment.clone()).expect("only a number differs between the sides");
+    }
+    let (export, done) = (options.export(scene.picture_size()), Progress::default());
+    let status = || Some((export.path.display().to_string(), done.fraction()));
+    Ok(progress::showing(status, || export.run(&mut lab, &frame, |fraction| done.set(fraction)))?)
 }
 
 /// Loads the scene while the GPU starts, and reports its warnings. `adjust` comes before the options.
@@ -50,5 +69,5 @@ fn open(
     let (gpu, frame) =
         (gpu?, Frame::new(&project, preset, Moment::at(scene.time)).expect("it was loaded for this preset"));
     advice(&frame).iter().for_each(Diagnostic::report);
-    Ok((Lab::new(Pipelines::new(gpu), scene.msaa.unwrap_or(DEFAULT_SAMPLES)), frame))
+    Ok((Lab::new(Pipelines::new(gpu), scene.msaa.unwrap_or(Lab::DEFAULT_SAMPLES)), frame))
 }

@@ -12,10 +12,11 @@ use std::sync::Arc;
 
 use clap::{CommandFactory, Parser};
 
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Scene};
 
+use crate::app::{self, Launch};
 use crate::diagnostic::Diagnostic;
-use crate::files::Files;
+use crate::files::{self, Files};
 use crate::preset::{self, Selection};
 use crate::render::Gpu;
 use crate::shader::{self, Compiler};
@@ -44,7 +45,10 @@ fn run(arguments: Arguments) -> Outcome {
         std::env::current_exe().map_err(|error| Diagnostic::error(format!("cannot find the program: {error}")))?;
     let compiler = Arc::new(Compiler::new(program));
     match arguments.command {
-        None => Err(Diagnostic::error("the window is not built yet").into()),
+        None => window(&arguments.scene, compiler),
+        Some(Command::Check { paths, json }) => Err(Diagnostic::error(format!("{paths:?} {json}")).into()),
+        Some(Command::Probe { scene, pixel, json }) => draw::probe(&scene, pixel, json, compiler),
+        Some(Command::Export { scene, options }) => draw::export(&scene, &options, compiler),
         Some(Command::Render { scene, output }) => draw::render(&scene, &output, compiler),
         Some(Command::New { folder, preset }) => new(&folder, preset),
         Some(Command::Info) => info(),
@@ -64,6 +68,32 @@ fn print(text: &str) -> Outcome {
         }
         _ => Ok(()),
     }
+}
+
+fn window(scene: &Scene, compiler: Arc<Compiler>) -> Outcome {
+    // A broken file opens the window, to be mended there; a name that leads nowhere is a slip of the fingers.
+    let missing = scene
+        .paths
+        .iter()
+        .filter(|path| !files::is_folder(path))
+        .filter_map(|path| Files::default().open(path, u64::MAX).err());
+    let unknown = scene
+        .preset
+        .as_ref()
+        .and_then(|_| scene.selection().open(&Files::default()).err())
+        .filter(|error| error.path().is_none());
+    let errors: Vec<_> = missing.chain(unknown).collect();
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let launch = Launch {
+        selection: scene.selection(),
+        tweaks: scene.tweaks(),
+        seconds: scene.time,
+        samples: scene.msaa,
+        compiler,
+    };
+    Ok(app::run(launch, scene.size)?)
 }
 
 fn new(folder: &Path, name: Option<String>) -> Outcome {

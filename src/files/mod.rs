@@ -82,7 +82,11 @@ impl Files {
     }
 
     pub fn unchanged(&self, inputs: &Inputs) -> bool {
-        inputs.0.iter().all(|(path, stamp)| self.stamp(path) == *stamp)
+        self.first_changed(inputs).is_none()
+    }
+
+    pub fn first_changed(&self, inputs: &Inputs) -> Option<PathBuf> {
+        inputs.0.iter().find(|(path, stamp)| self.stamp(path) != **stamp).map(|(path, _)| path.clone())
     }
 
     /// Opens a regular file of at most `limit` bytes. Devices and pipes are refused, never waited on.
@@ -91,7 +95,7 @@ impl Files {
             let stamp = stamp_of(path, &mut opened)?;
             Ok((opened, stamp))
         });
-        self.record(path, opened.as_ref().map_or(Stamp::Unreadable, |(_, stamp)| stamp.clone()));
+        self.record(path, opened.as_ref().map_or_else(|_| folder_stamp(path), |(_, stamp)| stamp.clone()));
         let (opened, _) = opened.map_err(|error| unreadable(path, &error))?;
         if opened.length > limit {
             let (size, limit) = (opened.length.div_ceil(MIB), limit.div_ceil(MIB));
@@ -120,7 +124,8 @@ impl Files {
     /// The entries of a folder, sorted; none if it cannot be read. A changed list counts as a change.
     pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let entries = entries(folder);
-        self.record(folder, entries.as_deref().map_or(Stamp::Unreadable, names_stamp));
+        let otherwise = || if is_folder(folder) { Stamp::Unreadable } else { self.stamp(folder) };
+        self.record(folder, entries.as_deref().map_or_else(otherwise, names_stamp));
         entries.unwrap_or_default()
     }
 
@@ -131,7 +136,7 @@ impl Files {
     fn stamp(&self, path: &Path) -> Stamp {
         match self.open_unrecorded(path).and_then(|mut opened| stamp_of(path, &mut opened)) {
             Ok(stamp) => stamp,
-            Err(_) => entries(path).as_deref().map_or(Stamp::Unreadable, names_stamp),
+            Err(_) => folder_stamp(path),
         }
     }
 
@@ -167,6 +172,10 @@ fn stamp_of(path: &Path, opened: &mut Opened) -> io::Result<Stamp> {
         true => Stamp::Content(hash(head)),
         false => Stamp::Large(opened.length, fs::metadata(path)?.modified().ok()),
     })
+}
+
+fn folder_stamp(path: &Path) -> Stamp {
+    entries(path).as_deref().map_or(Stamp::Unreadable, names_stamp)
 }
 
 fn names_stamp(entries: &[PathBuf]) -> Stamp {

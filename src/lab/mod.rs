@@ -2,6 +2,7 @@
 //!
 //! Each is made of drawings of the user's own shader. Nothing here knows a lighting model.
 
+mod choices;
 mod compare;
 mod lobe;
 mod probe;
@@ -14,6 +15,7 @@ use std::time::Duration;
 
 use glam::UVec2;
 
+pub use choices::{against_choice, choice_links, keep_sides_apart, usual_comparison};
 pub use compare::{Comparison, Difference};
 pub use lobe::Lobe;
 pub use probe::Sample;
@@ -36,6 +38,27 @@ pub enum Exhibit {
     Compare(Comparison),
     Vectors { picture: Picture, site: Option<Site>, sample: Option<Sample> },
     Lobe { picture: Picture, site: Option<Site>, lobes: Vec<Lobe> },
+}
+
+impl Exhibit {
+    /// The one that shows the result.
+    pub fn picture(&self) -> &Picture {
+        match self {
+            Self::Shaded(picture)
+            | Self::Variable { picture, .. }
+            | Self::Vectors { picture, .. }
+            | Self::Lobe { picture, .. } => picture,
+            Self::Terms(terms) => &terms.result,
+            Self::Compare(comparison) => &comparison.sides[0],
+        }
+    }
+
+    pub fn site(&self) -> Option<Site> {
+        match self {
+            Self::Vectors { site, .. } | Self::Lobe { site, .. } => *site,
+            _ => None,
+        }
+    }
 }
 
 /// One output of one pass, small.
@@ -74,6 +97,7 @@ pub struct Lab {
 impl Lab {
     /// Probes that can be kept at once. One more is the views' own.
     pub const PROBES: usize = 2;
+    pub const DEFAULT_SAMPLES: u32 = 4;
 
     pub fn new(pipelines: Pipelines, samples: u32) -> Self {
         let (sides, terms, difference, fitting, probes, tiles, variables) = Default::default();
@@ -119,14 +143,14 @@ impl Lab {
         })
     }
 
-    /// Plays feedback up to the frame's time, going on from `played`, and returns the frame to exhibit.
+    /// Runs the passes, playing any feedback from after `played` up to the frame's time. Returns the frame to exhibit.
     pub fn play(&mut self, frame: &Frame, size: UVec2, played: Option<u32>) -> Result<Frame, Diagnostic> {
         if !frame.has_feedback() {
-            return Ok(frame.clone());
+            return self.run_passes(0, frame, size).map(|()| frame.clone());
         }
         let at = |number: u32| frame.at(Moment { frame: number, ..Moment::at(number as f32 / Moment::FRAME_RATE) });
         let last = (frame.moment.seconds * Moment::FRAME_RATE).round() as u32;
-        for number in played.map_or(0, |played| played + 1)..last {
+        for number in played.map_or(0, |played| played + 1).min(last)..=last {
             self.run_passes(0, &at(number), size)?;
         }
         Ok(at(last))
@@ -158,8 +182,8 @@ impl Lab {
     }
 
     /// The flat texture that the sampler `name` gets.
-    pub fn sampled(&mut self, frame: &Frame, name: &str) -> Option<Picture> {
-        self.renderer.sampled(frame, &self.sides[0].passes, name)
+    pub fn sampled(&mut self, frame: &Frame, step: Step, name: &str) -> Option<Picture> {
+        self.renderer.sampled(frame, step, &self.sides[0].passes, name)
     }
 
     /// About the picture last exhibited: why it is empty, if it is, and what this device could not do for it.

@@ -16,21 +16,14 @@ pub struct Sample {
 }
 
 impl Lab {
-    /// The size in pixels of what [`Self::probe`] looks at, once the frame's passes have run.
+    /// The size in pixels of what [`Self::probe`] looks at, once the frame has been played or exhibited.
     pub fn probed_size(&self, frame: &Frame) -> UVec2 {
         self.sides[0].passes.size_of(frame.inspected())
     }
 
     /// The values at `pixel`, from the top left of the picture or the enlarged pass; `None` on the background.
     /// Each `slot`, below [`Self::PROBES`], keeps its result until something that it depends on changes.
-    pub fn probe(
-        &mut self,
-        slot: usize,
-        frame: &Frame,
-        size: UVec2,
-        pixel: UVec2,
-    ) -> Result<Option<Sample>, Diagnostic> {
-        self.run_passes(0, frame, size)?;
+    pub fn probe(&mut self, slot: usize, frame: &Frame, pixel: UVec2) -> Result<Option<Sample>, Diagnostic> {
         self.sample(slot, frame, frame.inspected(), pixel)
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::preset::{Geometry, Preset, TextureSource, View};
+use crate::preset::{Compare, Geometry, Preset, TextureSource, View};
 use crate::scene::image::CubeMap;
 use crate::scene::{Image, Model};
 use crate::shader::{Program, Request};
@@ -38,6 +38,19 @@ impl Assets {
     }
 }
 
+/// What a preset names that must be loaded. While this stays equal, edits need no loading.
+#[derive(Debug, Default, PartialEq)]
+pub struct Needs(Vec<(Vec<Request>, Vec<Geometry>, Vec<TextureSource>)>, Option<(PathBuf, Compare)>);
+
+impl Needs {
+    pub fn of(preset: &Preset) -> Self {
+        let named =
+            |side: &Preset| (requests(side).collect(), geometries(side).collect(), texture_sources(side).collect());
+        let sides = std::iter::once(named(preset)).chain(other_side(preset, &Assets::default()).as_ref().map(named));
+        Self(sides.collect(), compared_path(preset).cloned().zip(preset.view.compare.clone()))
+    }
+}
+
 /// One for each pass, then the picture's.
 pub(super) fn requests(preset: &Preset) -> impl Iterator<Item = Request> {
     preset.passes.iter().map(Some).chain([None]).map(|pass| preset.request(pass))
@@ -68,7 +81,7 @@ pub(super) fn compared_path(preset: &Preset) -> Option<&PathBuf> {
 }
 
 /// The preset that `preset` is compared with, unless that side is an image. Links are applied by [`super::Frame`].
-pub fn other_side(preset: &Preset, assets: &Assets) -> Option<Preset> {
+pub(super) fn other_side(preset: &Preset, assets: &Assets) -> Option<Preset> {
     let compare = preset.view.compare.as_ref().filter(|compare| compare.image.is_none())?;
     let base = match &compare.preset {
         Some(path) => assets.presets.get(path)?,

@@ -101,6 +101,25 @@ impl Frame {
         Self { moment, lights, ..self.clone() }
     }
 
+    /// The preset with its camera, lights and uniforms' defaults written in, so that each has a value to glide from.
+    pub fn spelled_out(&self) -> Preset {
+        let mut preset = self.preset.clone();
+        let Camera { position, target, fov, .. } = self.camera;
+        preset.camera =
+            preset::Camera { position: Some(position), target: Some(target), fov: Some(fov), ..preset.camera };
+        for (entry, light) in preset.lights.iter_mut().flatten().zip(&self.lights) {
+            (entry.color, entry.intensity) = (Some(light.color), Some(light.intensity));
+        }
+        for uniform in self.picture().program.interface.uniforms.iter().filter(|uniform| uniform.meaning().is_none()) {
+            if let Some(default) =
+                uniform.default.clone().filter(|_| uniform.names().all(|name| !preset.uniforms.contains_key(name)))
+            {
+                preset.uniforms.insert(uniform.names().last().unwrap_or_default().to_owned(), Value::Numbers(default));
+            }
+        }
+        preset
+    }
+
     /// The other side of the comparison, under this side's camera.
     pub fn other_side(&self) -> Option<Self> {
         let mut other = other_side(&self.preset, &self.project.assets)?;

@@ -10,7 +10,7 @@ mod tweaks;
 mod uniforms;
 
 pub use advice::advice;
-pub use assets::{Assets, Texels, other_side};
+pub use assets::{Assets, Needs, Texels};
 pub use frame::{Frame, Object, Step};
 pub use loader::{Activity, Loader, Project};
 pub use moment::{Keyboard, Moment, Mouse};

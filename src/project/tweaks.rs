@@ -1,7 +1,7 @@
 //! What the command line's options change in a preset.
 
 use crate::diagnostic::Diagnostic;
-use crate::preset::{Mode, Preset, Uniforms};
+use crate::preset::{Mode, Preset, Uniforms, View};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tweaks {
@@ -10,6 +10,16 @@ pub struct Tweaks {
     pub uniforms: Uniforms,
     pub show: Option<String>,
     pub pass: Option<String>,
+}
+
+impl Preset {
+    /// With no view, overlay or muted term.
+    pub fn picture_only(&self) -> Self {
+        Self {
+            view: View { background: self.view.background, sky: self.view.sky.clone(), ..View::default() },
+            ..self.clone()
+        }
+    }
 }
 
 impl Tweaks {

@@ -72,7 +72,10 @@ impl Binder<'_> {
                         depth.as_ref().ok_or(format!("the depth of `{name}` cannot be read, since it is a WGSL pass"))
                     }
                     false => colors.get(*output as usize).ok_or_else(|| {
-                        format!("the pass `{name}` has no output {output}: its last is {}", colors.len() - 1)
+                        format!(
+                            "the pass `{name}` has no output {output}: its last is {}",
+                            colors.len().saturating_sub(1)
+                        )
                     }),
                 };
                 (picture?.clone(), sampling(Wrap::Clamp, self.frame.preset.passes[index].filter))

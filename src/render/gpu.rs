@@ -110,6 +110,17 @@ impl Gpu {
         [16, 8, 4, 2].into_iter().find(fits).unwrap_or(1)
     }
 
+    pub fn check_size(&self, size: glam::UVec2) -> Result<(), Diagnostic> {
+        let limit = self.limits.max_texture_dimension_2d;
+        match size.max_element() <= limit {
+            true => Ok(()),
+            false => Err(Diagnostic::error(format!(
+                "{}x{} is too large: this GPU allows {limit} pixels a side",
+                size.x, size.y
+            ))),
+        }
+    }
+
     /// Runs `work`, and gives the first thing that the device refused in it.
     pub fn checked<T>(&self, work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};

@@ -16,7 +16,7 @@ use super::{Canvas, Gpu, Item, Passes, Picture, Pipelines, Plate, Shot, Surface}
 use crate::diagnostic::Diagnostic;
 use crate::project::{Filler, Frame, Placed, Step, Texels, Viewer};
 use crate::shader::inspect::Tool;
-use crate::shader::{Convention, Dimension, Texel};
+use crate::shader::{Convention, Dimension, Texel, Texture};
 
 pub struct Renderer {
     pub pipelines: Pipelines,
@@ -103,16 +103,13 @@ impl Renderer {
     }
 
     /// The flat texture that the sampler `name` gets when the frame's first model is drawn.
-    pub fn sampled(&mut self, frame: &Frame, passes: &Passes, name: &str) -> Option<Picture> {
-        frame.steps().find_map(|step| {
-            let mut textures = step.program.interface.textures.iter();
-            let index = textures.position(|texture| {
-                texture.name == name && (texture.dimension, texture.texel) == (Dimension::D2, Texel::Float)
-            })?;
-            let outputs = &passes.outputs_for(frame, step.index);
-            let mut binder = Binder { gpu: &self.pipelines.gpu, textures: &mut self.textures, frame, step, outputs };
-            Some(binder.bind(frame.objects.first()?.materials.first()?).ok()?.pictures.swap_remove(index))
-        })
+    pub fn sampled(&mut self, frame: &Frame, step: Step, passes: &Passes, name: &str) -> Option<Picture> {
+        let is_flat = |texture: &Texture| (texture.dimension, texture.texel) == (Dimension::D2, Texel::Float);
+        let index =
+            step.program.interface.textures.iter().position(|texture| texture.name == name && is_flat(texture))?;
+        let outputs = &passes.outputs_for(frame, step.index);
+        let mut binder = Binder { gpu: &self.pipelines.gpu, textures: &mut self.textures, frame, step, outputs };
+        Some(binder.bind(frame.objects.first()?.materials.first()?).ok()?.pictures.swap_remove(index))
     }
 
     fn record(&mut self, canvas: &mut Canvas, drawing: &Drawing, outputs: &[Output]) -> Result<(), Diagnostic> {

@@ -125,13 +125,7 @@ pub(super) struct Target {
 
 impl Target {
     pub fn new(gpu: &Gpu, size: UVec2, attachments: Attachments, is_top_down: bool) -> Result<Self, Diagnostic> {
-        let limit = gpu.limits.max_texture_dimension_2d;
-        if size.max_element() > limit {
-            let (width, height) = size.into();
-            return Err(Diagnostic::error(format!(
-                "{width}x{height} is too large: this GPU allows {limit} pixels a side"
-            )));
-        }
+        gpu.check_size(size)?;
         let Attachments { format, count, samples, .. } = attachments;
         let colors = |count| (0..count).map(|_| attachment(gpu, size, format, 1)).collect();
         gpu.checked(|| Self {

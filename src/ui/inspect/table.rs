@@ -38,6 +38,11 @@ impl ProbeTable {
         self.pinned.iter().copied().chain(unpinned).take(2).collect()
     }
 
+    /// For when the picture has changed its size.
+    pub fn move_pins(&mut self, moved: impl Fn([u32; 2]) -> [u32; 2]) {
+        self.pinned.iter_mut().for_each(|pixel| *pixel = moved(*pixel));
+    }
+
     /// `probes` are those of [`Self::pixels`], with `None` on the background.
     pub fn show(&mut self, ui: &mut Ui, clicked: [u32; 2], probes: &[Option<&Probe>]) -> Option<ProbeEvent> {
         let mut event = None;

@@ -14,6 +14,8 @@ use std::path::PathBuf;
 
 use egui::{CollapsingHeader, TextureId, Ui};
 
+pub use uniforms::label;
+
 use super::file_dialog::{Ask, FileDialog};
 use crate::preset::{Geometry, Model, Preset, TextureSource};
 use crate::project::{Frame, Object};
