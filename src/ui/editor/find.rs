@@ -45,13 +45,8 @@ impl Find {
             if !query.is_empty() {
                 self.matches.extend(text_folded.match_indices(&query).map(|(at, found)| at..at + found.len()));
             }
-            let (enter, escape, shift) = ui.input(|input| {
-                (
-                    input.key_pressed(Key::Enter) && field.has_focus(),
-                    input.key_pressed(Key::Escape),
-                    input.modifiers.shift,
-                )
-            });
+            let [enter, escape] = [Key::Enter, Key::Escape].map(|key| ui.input(|input| input.key_pressed(key)));
+            let (enter, shift) = (enter && field.has_focus(), ui.input(|input| input.modifiers.shift));
             let back = ui.button("Previous").clicked() || (enter && shift);
             let on = ui.button("Next").clicked() || (enter && !shift);
             let count = self.matches.len().max(1);
