@@ -1,4 +1,12 @@
 //! The integration tests, in one binary so that they link once.
 
+mod cases;
+mod cli;
 mod images;
 mod models;
+mod passes;
+mod support;
+mod views;
+#[cfg(target_os = "linux")]
+mod window;
+mod workbench;

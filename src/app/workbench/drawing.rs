@@ -90,6 +90,7 @@ impl Workbench {
         exhibit: &Exhibit,
         findings: &mut Findings,
     ) -> Result<(), Diagnostic> {
+        findings.picture = Some(exhibit.picture().clone());
         if let Exhibit::Variable { range, .. } = exhibit {
             findings.range = Some(*range);
         }

@@ -20,7 +20,7 @@ use crate::lab::{Lab, Sample, Tile};
 use crate::live::{Session, Wake};
 use crate::preset::Selection;
 use crate::project::{Frame, Tweaks};
-use crate::render::{Gpu, Pipelines};
+use crate::render::{Gpu, Picture, Pipelines};
 use crate::shader::Compiler;
 use crate::ui::command::{self, Command};
 use crate::ui::compositor::Compositor;
@@ -63,6 +63,7 @@ impl Launch {
 /// What the last drawing found, for the panels to show.
 #[derive(Default)]
 struct Findings {
+    picture: Option<Picture>,
     diagnostics: Vec<Diagnostic>,
     probes: Vec<Option<Sample>>,
     tiles: Vec<Tile>,
@@ -154,6 +155,11 @@ impl Workbench {
 
     pub fn has_quit(&self) -> bool {
         self.has_quit
+    }
+
+    /// The one last drawn.
+    pub fn picture(&self) -> Option<&Picture> {
+        self.findings.picture.as_ref()
     }
 
     pub fn title(&self) -> String {
