@@ -14,12 +14,49 @@ pub enum Attribute {
 }
 
 pub const ATTRIBUTES: &[(Attribute, &[&str])] = &[
-    (Attribute::Position, &["aVertexPosition", "position", "a_position", "aPos", "aPosition"]),
-    (Attribute::Normal, &["aNormalPosition", "normal", "a_normal", "aNormal", "aVertexNormal"]),
-    (Attribute::TexCoord, &["aTextureCoord", "uv", "a_texcoord", "aTexCoords", "aTexCoord"]),
-    (Attribute::Tangent, &["tangent", "a_tangent", "aTangent"]),
+    (
+        Attribute::Position,
+        &[
+            "aVertexPosition",
+            "position",
+            "a_position",
+            "aPos",
+            "aPosition",
+            "gl_Vertex",
+            "VertexPosition",
+            "vertexPosition",
+        ],
+    ),
+    (
+        Attribute::Normal,
+        &[
+            "aNormalPosition",
+            "normal",
+            "a_normal",
+            "aNormal",
+            "aVertexNormal",
+            "gl_Normal",
+            "VertexNormal",
+            "vertexNormal",
+        ],
+    ),
+    (
+        Attribute::TexCoord,
+        &[
+            "aTextureCoord",
+            "uv",
+            "a_texcoord",
+            "aTexCoords",
+            "aTexCoord",
+            "gl_MultiTexCoord0",
+            "VertexTexCoord",
+            "texcoord",
+            "a_texCoord",
+        ],
+    ),
+    (Attribute::Tangent, &["tangent", "a_tangent", "aTangent", "VertexTangent"]),
     (Attribute::Bitangent, &["aBitangent"]),
-    (Attribute::Color, &["color", "a_color", "aColor", "aVertexColor"]),
+    (Attribute::Color, &["color", "a_color", "aColor", "aVertexColor", "gl_Color", "VertexColor"]),
 ];
 
 /// A number, vector or matrix that the scene supplies.
@@ -75,11 +112,17 @@ pub enum Meaning {
 pub const UNIFORMS: &[(Meaning, &[&str])] = &[
     (Meaning::Model, &["uModelMatrix", "modelMatrix", "u_modelMatrix", "model"]),
     (Meaning::View, &["uViewMatrix", "viewMatrix", "u_viewMatrix", "view"]),
-    (Meaning::Projection, &["uProjectionMatrix", "projectionMatrix", "u_projectionMatrix", "projection"]),
-    (Meaning::ModelView, &["uModelViewMatrix", "modelViewMatrix", "u_modelViewMatrix"]),
+    (
+        Meaning::Projection,
+        &["uProjectionMatrix", "projectionMatrix", "u_projectionMatrix", "projection", "gl_ProjectionMatrix"],
+    ),
+    (Meaning::ModelView, &["uModelViewMatrix", "modelViewMatrix", "u_modelViewMatrix", "gl_ModelViewMatrix"]),
     (Meaning::ViewProjection, &["uViewProjectionMatrix", "u_viewProjectionMatrix"]),
-    (Meaning::ModelViewProjection, &["u_modelViewProjectionMatrix", "uModelViewProjectionMatrix"]),
-    (Meaning::ViewNormal, &["normalMatrix", "u_normalMatrix"]),
+    (
+        Meaning::ModelViewProjection,
+        &["u_modelViewProjectionMatrix", "uModelViewProjectionMatrix", "gl_ModelViewProjectionMatrix"],
+    ),
+    (Meaning::ViewNormal, &["normalMatrix", "u_normalMatrix", "gl_NormalMatrix"]),
     (Meaning::WorldNormal, &["uWorldNormalMatrix"]),
     (Meaning::CameraPosition, &["uCameraPos", "cameraPosition", "u_camera", "viewPos", "camPos"]),
     (Meaning::CameraNear, &["uCameraNear", "u_cameraNearClip"]),

@@ -1,11 +1,24 @@
 //! Text to checked naga modules and their interface. No GPU.
 
+mod builder;
 mod compiler;
+mod glsl;
 pub mod inspect;
 mod interface;
+mod invalid;
+pub mod limits;
+mod link;
 pub mod meaning;
+mod pairing;
 mod program;
+mod recent;
+mod stand_in;
+mod text;
+mod wgsl;
 
-pub use compiler::{Compiler, FileStage, Request, pair_stages, serve_glslang, stage_of};
+pub use compiler::{Compiler, Request};
+pub use glsl::serve_glslang;
 pub use interface::*;
+pub use pairing::{FileStage, pair_stages, sources_of, stage_of};
 pub use program::*;
+pub use text::{SourceFile, SourceMap};

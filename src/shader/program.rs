@@ -1,10 +1,9 @@
 //! A compiled program: from here on, GLSL and WGSL are one.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Interface;
-use crate::diagnostic::{Diagnostic, Location};
+use super::{Interface, SourceFile, SourceMap};
+use crate::diagnostic::Diagnostic;
 
 /// Which row of its target a program draws first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,27 +33,4 @@ pub struct Program {
 pub struct Stage {
     pub module: naga::Module,
     pub map: SourceMap,
-}
-
-#[derive(Clone, Debug)]
-pub struct SourceFile {
-    pub path: PathBuf,
-    pub text: Arc<str>,
-}
-
-/// Leads from a module's spans and names back to what the user wrote.
-#[derive(Debug, Default)]
-pub struct SourceMap {}
-
-impl SourceMap {
-    /// Where a statement, expression or variable of the module was written; `None` for code that we added.
-    /// For GLSL only the line is exact.
-    pub fn locate(&self, _span: naga::Span) -> Option<Location> {
-        todo!()
-    }
-
-    /// The user's spelling of a variable's or function's name; `None` for one that we or the compiler made.
-    pub fn user_name(&self, _name: &str) -> Option<String> {
-        todo!()
-    }
 }
