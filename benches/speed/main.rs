@@ -2,12 +2,13 @@
 
 mod images;
 mod models;
+mod presets;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 const GROUPS: &[(&str, fn())] =
-    &[("models", models::run), ("large-models", models::run_large), ("images", images::run)];
+    &[("models", models::run), ("large-models", models::run_large), ("images", images::run), ("presets", presets::run)];
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

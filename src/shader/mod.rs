@@ -20,5 +20,6 @@ pub use compiler::{Compiler, Request};
 pub use glsl::serve_glslang;
 pub use interface::*;
 pub use pairing::{FileStage, pair_stages, sources_of, stage_of};
+pub(crate) use pairing::{are_namesakes, varyings, with_tokens};
 pub use program::*;
 pub use text::{SourceFile, SourceMap};

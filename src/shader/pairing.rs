@@ -24,7 +24,7 @@ pub enum FileStage {
 }
 
 /// Hands `look` the file's tokens: none if it cannot be read.
-fn with_tokens<T>(path: &Path, files: &Files, look: impl FnOnce(&[Token]) -> T) -> T {
+pub(crate) fn with_tokens<T>(path: &Path, files: &Files, look: impl FnOnce(&[Token]) -> T) -> T {
     let text = include::read(path, files).unwrap_or_default();
     look(&lexer::tokens(&text, 1, Language::of(path)).collect::<Vec<_>>())
 }
@@ -82,6 +82,11 @@ fn split_name(path: &Path) -> (String, Option<FileStage>) {
     (tidy(&stem), None)
 }
 
+/// Whether two files' names differ only in the stage that they name.
+pub(crate) fn are_namesakes(a: &Path, b: &Path) -> bool {
+    split_name(a).0 == split_name(b).0
+}
+
 /// The programs among `paths`: each fragment shader, with the vertex shader that belongs to it.
 ///
 /// That is the only one if just two are given, else the one of the same name, else one beside it that declares all of
@@ -136,7 +141,7 @@ pub fn pair_stages(paths: &[PathBuf], files: &Files) -> Vec<Request> {
 }
 
 /// The names of a GLSL file's varyings and blocks that go in that `direction`, under any `#if` and in its includes too.
-fn varyings(path: &Path, direction: &str, files: &Files) -> HashSet<String> {
+pub(crate) fn varyings(path: &Path, direction: &str, files: &Files) -> HashSet<String> {
     let declared = |tokens: &[Token]| {
         let code: Vec<_> = lexer::lines(tokens).filter(|line| !line[0].starts_directive()).flatten().copied().collect();
         let outline =

@@ -14,9 +14,9 @@ use crate::preset::{Preset, paths};
 /// Writes atomically. If the file exists, only changed keys are touched, so its comments stay.
 pub fn save(preset: &Preset, path: &Path) -> Result<(), Diagnostic> {
     let bytes = if path.exists() { Files::default().read(path, SIZE_LIMIT)? } else { Vec::new() };
-    let mut text = Text::decode(&bytes);
-    text.content = to_text(preset, path, &text.content)?;
-    write_atomically(path, text.content.as_bytes())
+    let text = to_text(preset, path, &Text::decode(&bytes).content)?;
+    // TOML is meant to be UTF-8, so a file in an encoding that cannot hold a new name becomes that.
+    write_atomically(path, &Text::encode_like(&bytes, &text).unwrap_or_else(|_| text.into_bytes()))
 }
 
 /// The text of `preset` for a file at `path`, made by changing `old_text`, which may be blank.

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::Selection;
 use super::folder::{DEPTH, is_preset, search};
 use super::selection::Sorted;
+use super::{Selection, stem};
 use crate::diagnostic::{Diagnostic, by_nearness};
 use crate::files::{Files, absolute, builtin, folder_of, is_folder};
 use crate::preset::{Words, load};
@@ -86,10 +86,6 @@ fn named(paths: Vec<PathBuf>, files: &Files) -> impl Iterator<Item = (String, Pa
         let is_second = !taken.insert((stem(&path), builtin::contains(&path)));
         (if is_second { with_folder(&path) } else { stem(&path) }, path)
     })
-}
-
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn with_folder(path: &Path) -> String {

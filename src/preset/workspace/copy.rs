@@ -6,14 +6,16 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
+use super::stem;
 use crate::diagnostic::Diagnostic;
-use crate::files::{Files, MIB, absolute, builtin, folder_of, write_new};
+use crate::files::{Files, absolute, builtin, folder_of, write_new};
 use crate::preset::format::to_text;
 use crate::preset::paths::Role;
 use crate::preset::{Origin, Preset, load};
+use crate::shader::limits::SOURCE_BYTES;
+use crate::shader::sources_of;
 
 const MOST_PRESETS: usize = 256;
-const SHADER_LIMIT: u64 = 16 * MIB;
 
 /// An editable copy of a preset.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +33,7 @@ pub fn copy(preset: &Preset, origin: &Origin, folder: &Path, files: &Files) -> R
     let (presets, shaders) = gather(preset, origin, files)?;
     let mut targets = place_shaders(&shaders, folder);
     for original in presets.keys() {
-        let stem = original.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem(original);
         let name =
             |count| folder.join(if count == 1 { format!("{stem}.toml") } else { format!("{stem}-{count}.toml") });
         let free = (1..).map(name).find(|path| !targets.values().any(|taken| taken == path));
@@ -40,7 +42,7 @@ pub fn copy(preset: &Preset, origin: &Origin, folder: &Path, files: &Files) -> R
 
     let mut contents = Vec::new();
     for shader in &shaders {
-        contents.push((&targets[shader], files.read(shader, SHADER_LIMIT)?));
+        contents.push((&targets[shader], files.read(shader, SOURCE_BYTES)?));
     }
     for (original, (mut preset, origin)) in presets {
         preset.visit_paths(&mut |path, _| targets.get(&absolute(path)).into_iter().for_each(|to| path.clone_from(to)));
@@ -118,8 +120,4 @@ fn write_all(contents: &[(&PathBuf, Vec<u8>)]) -> Result<(), Diagnostic> {
         }
     }
     Ok(())
-}
-
-fn sources_of(_shader: &Path, _files: &Files) -> Vec<PathBuf> {
-    todo!()
 }

@@ -43,13 +43,14 @@ pub fn search(root: &Path, depth: usize, files: &Files) -> Sorted {
 
 /// Tells a preset, even a broken one, from another program's TOML file.
 pub fn is_preset(path: &Path, files: &Files) -> bool {
+    let folder = absolute(folder_of(path));
+    if folder.ends_with("presets") || folder.ends_with("presets/lessons") {
+        return true;
+    }
     let text = files.read_text(path, SIZE_LIMIT).unwrap_or_default();
     let mut lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().replace([' ', '\t'], ""));
     let is_version = |line: String| line.strip_prefix("version=").is_some_and(|rest| rest.parse::<u32>().is_ok());
-    let folder = absolute(folder_of(path));
-    folder.ends_with("presets")
-        || folder.ends_with("presets/lessons")
-        || lines.clone().take_while(|line| !line.starts_with('[')).any(is_version)
+    lines.clone().take_while(|line| !line.starts_with('[')).any(is_version)
         || lines.any(|line| ["[shader]", "[[model]]", "[[step]]"].contains(&line.as_str()))
 }
 
@@ -66,8 +67,8 @@ pub fn complete(given: &mut Sorted, folder: &Path, files: &Files) -> Result<(), 
     if given.shaders.is_empty() {
         given.shaders = main_program(&found.shaders, folder, files);
     }
-    let is_flat = matches!(given.shaders.as_slice(), [only] if stages::varyings(only, files).is_empty());
-    if given.models.is_empty() && !is_flat && !shadertoy::is_layout(&given.shaders) {
+    let is_flat = matches!(given.shaders.as_slice(), [only] if !stages::reads_varyings(only, files));
+    if given.models.is_empty() && !is_flat {
         // Several would stand inside one another.
         given.models.extend(found.models.into_iter().min_by_key(|path| Reverse(size(path))));
     }
@@ -92,12 +93,12 @@ fn own_preset(folder: &Path, files: &Files) -> Option<PathBuf> {
     preferred.iter().find_map(named).or_else(|| presets.iter().find(compares)).or(presets.first()).cloned()
 }
 
-/// A Shadertoy project's files; else the stages of the shallowest program, and of those the longest, since
+/// A Shadertoy project's image; else the stages of the shallowest program, and of those the longest, since
 /// the ones for light markers and depth maps are short.
 fn main_program(shaders: &[PathBuf], folder: &Path, files: &Files) -> Vec<PathBuf> {
     let top: Vec<_> = shaders.iter().filter(|path| folder_of(path) == folder).cloned().collect();
-    if let Some(project) = shadertoy::project(&top, files) {
-        return project;
+    if let Some(image) = shadertoy::image(&top, files) {
+        return vec![image.clone()];
     }
     let rank = |path: &Path| (path.components().count(), Reverse(size(path)));
     let main = pair_stages(shaders, files).into_iter().min_by_key(|program| rank(&program.fragment));

@@ -33,8 +33,8 @@ impl Kind {
     }
 
     pub fn of(path: &Path, files: &Files) -> Result<Self, Diagnostic> {
-        let by_content = || stage_of(path, files).map(|_| Self::Shader);
-        let kind = is_folder(path).then_some(Self::Folder).or_else(|| Self::by_name(path)).or_else(by_content);
+        let as_shader = || stage_of(path, files).map(|_| Self::Shader);
+        let kind = is_folder(path).then_some(Self::Folder).or_else(|| Self::by_name(path)).or_else(as_shader);
         kind.ok_or_else(|| files.open(path, u64::MAX).err().unwrap_or_else(|| unknown(path)))
     }
 }

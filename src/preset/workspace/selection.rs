@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::channels::{CHANNELS, channel_name};
 use super::kind::Kind;
 use super::{catalog, folder, shadertoy, stages};
 use crate::diagnostic::Diagnostic;
@@ -127,9 +128,9 @@ fn add_images(preset: &mut Preset, paths: Vec<PathBuf>, paints: bool) {
         }
         preset.uniforms.insert(format!("u_tex{index}"), image.clone());
         // A channel that reads a pass keeps it.
-        let channel = format!("iChannel{index}");
+        let channel = channel_name(index);
         let source = preset.uniforms.get(&channel).and_then(|value| value.texture()?.source.as_ref());
-        if index < shadertoy::CHANNELS && !matches!(source, Some(TextureSource::Pass { .. })) {
+        if index < CHANNELS && !matches!(source, Some(TextureSource::Pass { .. })) {
             preset.uniforms.insert(channel, image);
         }
     }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use super::kind::Kind;
 use super::selection::two_of;
 use crate::diagnostic::Diagnostic;
-use crate::files::{Files, MIB, absolute, extension, folder_of};
+use crate::files::{Files, absolute, extension, folder_of};
 use crate::preset::Shader;
-use crate::shader::{FileStage, Request, pair_stages, stage_of};
+use crate::shader::limits::SOURCE_BYTES;
+use crate::shader::{FileStage, Request, are_namesakes, pair_stages, stage_of, varyings, with_tokens};
 
 /// Neighbours searched for a partner, those with the most similar names first.
 const NEIGHBOURS: usize = 64;
@@ -44,17 +45,18 @@ pub fn choose(paths: &[PathBuf], old: &Shader, files: &Files) -> Result<Shader, 
     })
 }
 
-/// Its neighbour, else the preset's, provided that it reads varyings and that one has them all.
+/// If it reads varyings: its namesake, else a neighbour that has them all, else the preset's if that does.
 fn vertex_for(fragment: &Path, old: &Shader, files: &Files) -> Option<PathBuf> {
-    let varyings = varyings(fragment, files);
-    if varyings.is_empty() {
+    let has_own = is_wgsl(fragment) && words(fragment, files).windows(2).any(|pair| pair == ["@", "vertex"]);
+    if has_own || !reads_varyings(fragment, files) {
         return None;
     }
-    let has_all = |vertex: &PathBuf| {
-        let code = code(vertex, files);
-        varyings.iter().all(|varying| words(&code).any(|word| word == varying))
-    };
-    partner(fragment, files).and_then(|program| program.vertex).or_else(|| old.vertex.clone().filter(has_all))
+    let inputs = varyings(fragment, "in", files);
+    let has_all = |vertex: &PathBuf| !is_wgsl(fragment) && varyings(vertex, "out", files).is_superset(&inputs);
+    let neighbour = partner(fragment, files).and_then(|program| program.vertex);
+    neighbour
+        .filter(|vertex| are_namesakes(vertex, fragment) || has_all(vertex))
+        .or_else(|| old.vertex.clone().filter(has_all))
 }
 
 /// The program that `path` makes with the files beside it.
@@ -69,46 +71,24 @@ fn partner(path: &Path, files: &Files) -> Option<Request> {
     pair_stages(&near, files).into_iter().find(has_it)
 }
 
-/// The names that a fragment shader takes from a vertex shader.
-pub fn varyings(fragment: &Path, files: &Files) -> Vec<String> {
-    let code = code(fragment, files);
-    if extension(fragment) == "wgsl" {
-        // They link by location, so the attribute stands in for their names.
-        let takes_inputs = !code.contains("@vertex") && code.matches("@location").count() > 1;
-        return Vec::from_iter(takes_inputs.then(|| "location".to_owned()));
+fn is_wgsl(path: &Path) -> bool {
+    extension(path) == "wgsl"
+}
+
+pub fn reads_varyings(fragment: &Path, files: &Files) -> bool {
+    match is_wgsl(fragment) {
+        // One location is its output's.
+        true => words(fragment, files).iter().filter(|word| *word == "location").count() > 1,
+        false => !varyings(fragment, "in", files).is_empty(),
     }
-    let declared = |statement: &str| {
-        // Past `layout(...)`. A function's `in` parameter stands before the bracket, and so is left out.
-        let declaration = statement.rsplit(')').next()?.split('[').next()?;
-        let mut rest = words(declaration).skip_while(|word| !matches!(*word, "varying" | "in"));
-        rest.nth(1).map(|second| rest.last().unwrap_or(second).to_owned())
-    };
-    let lines: Vec<_> = code.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
-    lines.join(" ").split([';', '{']).filter_map(declared).collect()
 }
 
 /// The file's text; nothing if it cannot be read, which is the compiler's to report.
 pub fn text(path: &Path, files: &Files) -> String {
-    files.read_text(path, 16 * MIB).unwrap_or_default()
+    files.read_text(path, SOURCE_BYTES).unwrap_or_default()
 }
 
-/// The file's text without its comments.
-pub fn code(path: &Path, files: &Files) -> String {
-    let text = text(path, files);
-    let (mut code, mut rest) = (String::new(), text.as_str());
-    while let Some((before, after)) = rest.split_once('/') {
-        code += before;
-        let (kept, end) = match after.as_bytes().first() {
-            Some(b'/') => ('\n', "\n"),
-            Some(b'*') => (' ', "*/"),
-            _ => ('/', ""),
-        };
-        code.push(kept);
-        rest = after[end.len().min(1)..].split_once(end).map_or("", |(_, rest)| rest);
-    }
-    code + rest
-}
-
-pub fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+/// The file's tokens, without its comments.
+pub fn words(path: &Path, files: &Files) -> Vec<String> {
+    with_tokens(path, files, |tokens| tokens.iter().map(|token| token.text.to_owned()).collect())
 }

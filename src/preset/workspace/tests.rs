@@ -76,6 +76,8 @@ fn a_fragment_shader_takes_its_partner_only_if_it_reads_varyings() {
     let workspace = Workspace::new(&[("a.vert", VERTEX), ("a.frag", LIT), ("b.vert", VERTEX), ("b.frag", FLAT)]);
     assert_eq!(workspace.stages(&["a.frag"]), ["a.vert", "a.frag"]);
     assert_eq!(workspace.stages(&["b.frag"]), ["", "b.frag"]);
+    let other = "varying vec2 vUv; void main() { gl_FragColor = vUv.xyxy; }";
+    assert_eq!(Workspace::new(&[("a.vert", VERTEX), ("c.frag", other)]).stages(&["c.frag"]), ["", "c.frag"]);
     assert_eq!(workspace.stages(&["a.vert"]), ["a.vert", "a.frag"]);
 }
 
@@ -163,7 +165,7 @@ fn channel_directives_bring_their_files() {
     let workspace = Workspace::new(&[("main.glsl", &main), ("fx/warp.glsl", &warp), ("fx/online.glsl", &online)]);
     assert_eq!(wiring(&workspace.open(&[""]).unwrap()), ["warp: iChannel0=warp", ": iChannel1=warp"]);
     assert_eq!(wiring(&workspace.open(&["fx/warp.glsl"]).unwrap()), ["warp: iChannel0=warp", ": uShown=warp"]);
-    assert_eq!(workspace.open(&["fx/online.glsl"]).unwrap_err().location().unwrap().line, 2);
+    assert_eq!(wiring(&workspace.open(&["fx/online.glsl"]).unwrap()), [": iChannel0=None"]);
 }
 
 #[test]
