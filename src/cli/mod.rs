@@ -1,12 +1,13 @@
 //! The commands. They draw through the same renderer as the window.
 
 mod arguments;
+mod check;
 mod draw;
 pub mod probe_report;
 mod progress;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -46,7 +47,7 @@ fn run(arguments: Arguments) -> Outcome {
     let compiler = Arc::new(Compiler::new(program));
     match arguments.command {
         None => window(&arguments.scene, compiler),
-        Some(Command::Check { paths, json }) => Err(Diagnostic::error(format!("{paths:?} {json}")).into()),
+        Some(Command::Check { paths, json }) => check(&paths, json, &compiler),
         Some(Command::Probe { scene, pixel, json }) => draw::probe(&scene, pixel, json, compiler),
         Some(Command::Export { scene, options }) => draw::export(&scene, &options, compiler),
         Some(Command::Render { scene, output }) => draw::render(&scene, &output, compiler),
@@ -94,6 +95,15 @@ fn window(scene: &Scene, compiler: Arc<Compiler>) -> Outcome {
         compiler,
     };
     Ok(app::run(launch, scene.size)?)
+}
+
+fn check(paths: &[PathBuf], json: bool, compiler: &Arc<Compiler>) -> Outcome {
+    let report = check::run(paths, compiler);
+    if !json {
+        report.diagnostics.iter().for_each(Diagnostic::report);
+    }
+    print(&if json { report.json() } else { report.table() })?;
+    if report.passed() { Ok(()) } else { Err(Vec::new()) }
 }
 
 fn new(folder: &Path, name: Option<String>) -> Outcome {

@@ -13,4 +13,4 @@ pub use document::*;
 pub use format::{Origin, load, save};
 pub use value::*;
 pub use view::*;
-pub use workspace::{Catalog, Copied, Entry, Selection, copy};
+pub use workspace::{Catalog, Copied, Entry, Kind, Selection, copy, is_preset, is_skipped};

@@ -26,9 +26,8 @@ pub fn search(root: &Path, depth: usize, files: &Files) -> Sorted {
     let (mut folders, mut known, mut unknown) = (0..MOST_FOLDERS, 0..MOST_FILES, 0..MOST_UNKNOWN);
     while let Some(((folder, level), _)) = queue.pop_front().zip(folders.next()) {
         for path in files.list(&folder) {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
             match Kind::by_name(&path) {
-                _ if name.starts_with('.') || SKIPPED.contains(&name.as_str()) => {}
+                _ if is_skipped(&path) => {}
                 Some(Kind::Image) => found.add(Kind::Image, path),
                 Some(kind) if known.next().is_some() => found.add(kind, path),
                 None if level < depth && unknown.next().is_some() && is_folder(&path) => {
@@ -39,6 +38,12 @@ pub fn search(root: &Path, depth: usize, files: &Files) -> Sorted {
         }
     }
     found
+}
+
+/// Hidden, or the output of some other tool.
+pub fn is_skipped(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.starts_with('.') || SKIPPED.contains(&name.as_str())
 }
 
 /// Tells a preset, even a broken one, from another program's TOML file.

@@ -7,7 +7,8 @@ use crate::files::{Files, extension, is_folder};
 use crate::scene::{image, model};
 use crate::shader::stage_of;
 
-const SHADER_EXTENSIONS: &[&str] = &["wgsl", "glsl", "vert", "frag", "vs", "fs", "vsh", "fsh"];
+const SHADER_EXTENSIONS: &[&str] =
+    &["wgsl", "glsl", "vert", "frag", "vs", "fs", "vsh", "fsh", "vertexshader", "fragmentshader"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

@@ -13,6 +13,8 @@ mod tests;
 
 pub use catalog::{Catalog, Entry};
 pub use copy::{Copied, copy};
+pub use folder::{is_preset, is_skipped};
+pub use kind::Kind;
 pub use selection::Selection;
 
 fn stem(path: &std::path::Path) -> String {

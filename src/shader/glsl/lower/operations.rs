@@ -153,7 +153,14 @@ impl Body<'_, '_> {
         if !operands.iter().all(|&id| self.look_up(id).is_ok()) {
             return self.unsupported(instruction);
         }
-        let (shape, values) = (self.shape(ty)?, self.values(operands)?);
+        let (shape, mut values) = (self.shape(ty)?, self.values(operands)?);
+        // SPIR-V mixes signed and unsigned operands, as in `u++` and `bool(i)`.
+        if let (Op::IAdd | Op::ISub | Op::IEqual | Op::INotEqual, &[left, right]) = (instruction.op, operands)
+            && let scalar = self.shape_of(left)?.scalar
+            && scalar != self.shape_of(right)?.scalar
+        {
+            values[1] = self.code.bitcast(values[1], scalar);
+        }
         let code = &mut self.code;
         Ok(match (instruction.op, &values[..]) {
             (op, &[left, right]) if let Some(op) = binary_operator(op) => code.binary(left, op, right),
