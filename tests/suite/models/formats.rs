@@ -117,6 +117,15 @@ fn ply_gives_colours_and_uvs_on_vertices_or_faces() {
 }
 
 #[test]
+fn a_repeated_ply_property_keeps_its_column() {
+    let properties = ["nx", "ny", "nx", "u", "v"].map(|name| format!("property float {name}\n")).concat();
+    let body = "0 0 0 1 1 1 0 0\n1 0 0 1 1 1 1 0\n0 1 0 1 1 1 0 1\n3 0 1 2";
+    let mesh = load("a.ply", format!("{PLY}{properties}{PLY_FACE}end_header\n{body}")).unwrap().mesh;
+    assert_eq!(uvs(&mesh), [Vec2::ZERO, Vec2::X, Vec2::Y]);
+    assert_eq!(mesh.normals, [Vec3::Z; 3]);
+}
+
+#[test]
 fn ply_strips_restart_at_a_negative_index() {
     let text = format!(
         "{PLY}element tristrips 1\nproperty list int int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n7 0 1 2 -1 2 1 0"

@@ -1,5 +1,6 @@
 //! A PLY file's header and records, on ply-rs.
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 
 use glam::{Vec2, Vec3, Vec4};
@@ -15,7 +16,7 @@ const MAX_HEADER_LINES: u32 = 10_000;
 #[derive(Default)]
 pub struct Record {
     pub position: Vec3,
-    pub normal: Option<Vec3>,
+    pub normal: [Option<f32>; 3],
     pub uv: Option<Vec2>,
     pub color: Option<Vec4>,
     /// A negative index is `u32::MAX`, which is what parts triangle strips.
@@ -66,9 +67,9 @@ impl Record {
             "x" => self.position.x = number,
             "y" => self.position.y = number,
             "z" => self.position.z = number,
-            "nx" => self.normal.get_or_insert_default().x = number,
-            "ny" => self.normal.get_or_insert_default().y = number,
-            "nz" => self.normal.get_or_insert_default().z = number,
+            "nx" => self.normal[0] = Some(number),
+            "ny" => self.normal[1] = Some(number),
+            "nz" => self.normal[2] = Some(number),
             "s" | "u" | "texture_s" | "texture_u" => self.uv.get_or_insert_default().x = number,
             "t" | "v" | "texture_t" | "texture_v" => self.uv.get_or_insert_default().y = number,
             _ => return None,
@@ -96,7 +97,7 @@ impl<'a> Reader<'a> {
         }
         let parser = Parser::<Record>::new();
         // ply-rs gets only the lines that define the layout: it refuses stray ones, and comments that are not UTF-8.
-        let (mut layout, mut texture) = ("ply\n".to_owned(), None);
+        let (mut layout, mut texture, mut names) = ("ply\n".to_owned(), None, HashSet::new());
         while !layout.ends_with("end_header\n") {
             if !lines.advance()? || lines.number > MAX_HEADER_LINES {
                 return Err(Diagnostic::error("the header has no `end_header`").at(lines.place()));
@@ -110,7 +111,13 @@ impl<'a> Reader<'a> {
                 parser.read_header_line(&line).map_err(|_| {
                     Diagnostic::error(format!("this is not a valid `{keyword}` line")).at(lines.place())
                 })?;
-                layout.extend([&line, "\n"]);
+                if keyword == "element" {
+                    names.clear();
+                }
+                // ply-rs would merge two properties of one name, and so shift every column after them.
+                let name = line.split_whitespace().last().unwrap_or_default();
+                let is_repeat = keyword == "property" && !names.insert(name.to_owned());
+                layout += &if is_repeat { format!("{line}_{}\n", lines.number) } else { format!("{line}\n") };
             }
         }
         let header = parser.read_ply_header(&mut layout.as_bytes()).map_err(|_| {

@@ -4,7 +4,7 @@ mod element;
 
 use std::path::Path;
 
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use ply_rs_bw::ply::ElementDef;
 
 use self::element::{Reader, Record};
@@ -79,7 +79,8 @@ impl Builder {
             }
             "vertex" => {
                 self.mesh.positions.push(record.position);
-                self.mesh.normals.push(record.normal.filter(|normal| normal.is_finite()).unwrap_or_default());
+                let normal = Vec3::from(record.normal.map(|component| component.unwrap_or(f32::NAN)));
+                self.mesh.normals.push(if normal.is_finite() { normal } else { Vec3::ZERO });
                 record.uv.inspect(|&uv| self.mesh.uvs.get_or_insert_default().push(uv));
                 record.color.inspect(|&color| self.mesh.colors.get_or_insert_default().push(color));
             }
