@@ -1,14 +1,21 @@
 //! `cargo bench` runs every benchmark; `cargo bench -- NAME...` runs those groups.
 
 mod images;
+mod inspect;
 mod models;
 mod presets;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-const GROUPS: &[(&str, fn())] =
-    &[("models", models::run), ("large-models", models::run_large), ("images", images::run), ("presets", presets::run)];
+const GROUPS: &[(&str, fn())] = &[
+    ("models", models::run),
+    ("large-models", models::run_large),
+    ("images", images::run),
+    ("inspect", inspect::run),
+    ("editor", inspect::run_editor),
+    ("presets", presets::run),
+];
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

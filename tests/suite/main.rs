@@ -2,7 +2,9 @@
 
 mod cases;
 mod cli;
+mod editor;
 mod images;
+mod inspect;
 mod models;
 mod passes;
 mod support;

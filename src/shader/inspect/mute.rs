@@ -6,8 +6,9 @@ use super::catalog::{Catalog, Holder};
 use super::ir::{self, Code, FunctionId, Rewriter, Step, Value};
 
 pub fn mute(rewriter: &mut Rewriter, catalog: &Catalog, variables: &[usize]) {
-    let is_stored =
-        |index: usize| variables.contains(&index) && !matches!(catalog.parts[index].holder, Holder::Value(..));
+    let is_stored = |index: usize| {
+        variables.contains(&index) && !matches!(catalog.parts[index].holder, Holder::Value(..) | Holder::Returned)
+    };
     catalog.after_writes(rewriter, is_stored, |code, write| {
         let pointer = catalog.reach(code, write);
         let zero = zero(code, catalog, write.variable);

@@ -31,7 +31,10 @@ fn choose(among: &[(usize, &Variable)], label: &str) -> Option<usize> {
         let distance: Vec<_> = place.iter().zip(declared).map(|(wanted, has)| wanted.abs_diff(has)).collect();
         Some((looseness(variable, name)?, distance, !variable.in_main, variable.function.is_some(), index))
     });
-    ranked.min().map(|(.., index)| index)
+    // A macro can declare twins at one and the same place. A third number counts among those.
+    let mut ranked: Vec<_> = ranked.collect();
+    ranked.sort();
+    ranked.get(place.get(2).map_or(0, |count| *count as usize)).map(|(.., index)| *index)
 }
 
 /// How exactly `name` names the variable, 0 being best.
@@ -51,8 +54,9 @@ pub fn label(variables: &mut [Variable]) {
         let qualified = variable.function.as_ref().map_or(name.clone(), |function| format!("{function}.{name}"));
         let (line, column) = variable.declared.as_ref().map_or((0, 0), |at| (at.line, at.column));
         let shorter = [name.clone(), qualified.clone(), format!("{qualified}:{line}")];
-        let found = shorter.into_iter().find(|label| choose(&twins[name], label) == Some(index));
-        found.unwrap_or_else(|| format!("{qualified}:{line}:{column}"))
+        let counted = (1..twins[name].len()).map(|count| format!("{qualified}:{line}:{column}:{count}"));
+        let mut labels = shorter.into_iter().chain([format!("{qualified}:{line}:{column}")]).chain(counted);
+        labels.find(|label| choose(&twins[name], label) == Some(index)).unwrap_or(qualified)
     };
     let labels: Vec<_> = variables.iter().enumerate().map(shortest).collect();
     variables.iter_mut().zip(labels).for_each(|(variable, label)| variable.label = label);
@@ -78,7 +82,8 @@ pub fn point_at(near: Location, name: &str) -> Location {
 }
 
 /// The `let`s that share the expression at `value`, of which the last is called `last`: `let a = x * y; let b = a;`
-pub fn lets_of(program: &Program, value: &Location, last: &str) -> Vec<(String, Location)> {
+/// Unless `is_exact`, `value` is only some place before it.
+pub fn lets_of(program: &Program, value: &Location, last: &str, is_exact: bool) -> Vec<(String, Location)> {
     let Some(file) = program.sources.iter().find(|file| file.path == value.path) else { return Vec::new() };
     let text = &*file.text;
     let line_start: usize = text.split_inclusive('\n').take(value.line as usize - 1).map(str::len).sum();
@@ -88,10 +93,10 @@ pub fn lets_of(program: &Program, value: &Location, last: &str) -> Vec<(String, 
 
     let mut found = Vec::new();
     let mut start = statement;
-    for (index, statement) in text[statement..].split_inclusive(';').enumerate() {
+    for statement in text[statement..].split_inclusive(';') {
         if let Some((at, name, initialiser)) = let_in(statement) {
             let is_known = |other: &str| found.iter().any(|(known, _)| known == other);
-            if index == 0 || name == last || is_known(initialiser) {
+            if (is_exact && start + at < offset) || name == last || is_known(initialiser) {
                 let at = Location::in_text(&file.path, text, start + at..start + at + name.len());
                 found.push((name.to_owned(), at));
             }

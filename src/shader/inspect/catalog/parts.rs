@@ -105,17 +105,32 @@ fn lets(program: &Program, id: FunctionId) -> Vec<Declaration> {
     let mut types = Typifier::new();
     let mut all = Vec::new();
     for (&value, name) in &function.named_expressions {
-        let Some(near) = program.fragment.map.locate(function.expressions.get_span(value)) else { continue };
+        let Some(near) = program.fragment.map.locate(span_at_or_before(function, value)) else { continue };
         let is_parameter = matches!(function.expressions[value], Expression::FunctionArgument(index) if function.arguments[index as usize].name.as_ref() == Some(name));
         if is_parameter || types.grow(value, &function.expressions, &context).is_err() {
             continue;
         }
-        for (name, at) in names::lets_of(program, &near, name) {
+        for (name, at) in names::lets_of(program, &near, name, function.expressions.get_span(value).is_defined()) {
             let ty = types.get(value, &module.types).clone();
             all.push(Declaration { name, at: Some(at), holder: Holder::Value(id, value), ty });
         }
     }
     all
+}
+
+/// The reading of a `var` has no span, so the latest thing that is known to come before it stands in.
+fn span_at_or_before(function: &naga::Function, value: ir::Value) -> Span {
+    let own = function.expressions.get_span(value);
+    let Expression::Load { pointer } = function.expressions[value] else { return own };
+    let Expression::LocalVariable(local) = function.expressions[pointer] else { return own };
+    let earlier =
+        function.expressions.iter().take(value.index()).map(|(other, _)| function.expressions.get_span(other));
+    let start = earlier
+        .chain([function.local_variables.get_span(local)])
+        .filter_map(|span| span.to_range())
+        .map(|bytes| bytes.end as u32)
+        .max();
+    start.map_or(own, |start| Span::new(start - 1, start))
 }
 
 fn take_apart(module: &Module, whole: &Declaration, function: Option<&str>, in_main: bool) -> Vec<(Variable, Part)> {

@@ -11,7 +11,7 @@ use crate::shader::{Convention, Program};
 type Writes = BTreeMap<Moment, Vec<Write>>;
 
 pub fn find(program: &Program, functions: &[FunctionId], parts: &[Part]) -> HashMap<FunctionId, Writes> {
-    let module = &program.fragment.module;
+    let (module, is_glsl) = (&program.fragment.module, program.convention == Convention::OpenGl);
     let mut held = HashMap::<_, Vec<_>>::new();
     parts.iter().enumerate().for_each(|(index, part)| held.entry(part.holder).or_default().push((index, part)));
     let mut stored = HashSet::new();
@@ -19,9 +19,10 @@ pub fn find(program: &Program, functions: &[FunctionId], parts: &[Part]) -> Hash
     for &id in functions {
         let function = id.of(module);
         let statements = ir::statements(&function.body);
-        let mut finder = Finder { id, function, statements, held: &held, stored: &mut stored, writes: Writes::new() };
+        let mut finder =
+            Finder { id, is_glsl, function, statements, held: &held, stored: &mut stored, writes: Writes::new() };
         finder.parameters();
-        if program.convention == Convention::WebGpu {
+        if !is_glsl {
             finder.initial_values();
         }
         finder.assignments();
@@ -36,6 +37,7 @@ pub fn find(program: &Program, functions: &[FunctionId], parts: &[Part]) -> Hash
 
 struct Finder<'a> {
     id: FunctionId,
+    is_glsl: bool,
     function: &'a Function,
     statements: Vec<(&'a Statement, Span)>,
     held: &'a HashMap<Holder, Vec<(usize, &'a Part)>>,
@@ -81,6 +83,7 @@ impl Finder<'_> {
     }
 
     fn parameters(&mut self) {
+        let outputs: Vec<_> = self.function.body.iter().filter_map(|statement| self.clears_output(statement)).collect();
         let mut seen = HashSet::new();
         for (value, expression) in self.function.expressions.iter() {
             if let Expression::FunctionArgument(index) = *expression
@@ -88,26 +91,20 @@ impl Finder<'_> {
             {
                 let (pointer, span) = (Holder::Pointer(self.id, index), self.function.expressions.get_span(value));
                 self.note(Moment::Start, Holder::Value(self.id, value), &[], Some(value), span);
-                if self.held.contains_key(&pointer) && !self.is_only_an_output(pointer) {
+                if !outputs.contains(&pointer) {
                     self.note(Moment::Start, pointer, &[], None, span);
                 }
             }
         }
     }
 
-    /// Whether the parameter is overwritten before anything can read it, so that it has no first value to speak of.
-    fn is_only_an_output(&self, parameter: Holder) -> bool {
-        let touches = |value: Value| self.holder(value).is_some_and(|(holder, _)| holder == parameter);
-        let reads =
-            |value| matches!(self.function.expressions[value], Expression::Load { pointer } if touches(pointer));
-        let first_use = self.statements.iter().map(|(statement, _)| *statement).find(|statement| match statement {
-            Statement::Emit(range) => range.clone().any(reads),
-            other => ir::written(other).iter().any(|pointer| touches(*pointer)),
-        });
-        first_use.is_some_and(|first| {
-            let is_whole = matches!(first, Statement::Store { pointer, .. } if ir::access_path(self.function, *pointer).1.is_empty());
-            is_whole && self.function.body.iter().any(|unconditional| std::ptr::eq(unconditional, first))
-        })
+    /// GLSL's `out` parameters are zeroed on entry. Neither that nor what they held before is a value to report.
+    fn clears_output(&self, statement: &Statement) -> Option<Holder> {
+        let Statement::Store { pointer, value } = *statement else { return None };
+        let is_zero = matches!(self.function.expressions[value], Expression::ZeroValue(_));
+        self.holder(pointer)
+            .map(|(holder, _)| holder)
+            .filter(|holder| is_zero && self.is_glsl && matches!(holder, Holder::Pointer(..)))
     }
 
     /// WGSL's constant `let`s and `var`s leave no statement. They get their value before the next one in the text.
@@ -140,8 +137,10 @@ impl Finder<'_> {
             .collect();
         pending.sort_by_key(|(start, ..)| std::cmp::Reverse(*start));
         for position in 0..self.statements.len() {
-            let (statement, span) = self.statements[position];
-            let Some(here) = span.to_range() else { continue };
+            // Reading a `var` has no span of its own, and belongs to the statement that it is read for.
+            let placed =
+                self.statements[position..].iter().find_map(|(statement, span)| Some((statement, span.to_range()?)));
+            let Some((statement, here)) = placed else { break };
             // A `var` in a loop's body has a store, so one within a loop's text is declared by its `for`.
             let is_loop = matches!(statement, Statement::Loop { .. });
             let reach =
@@ -169,7 +168,7 @@ impl Finder<'_> {
                 ir::written(statement).iter().filter_map(|pointer| self.holder(*pointer)).collect::<Vec<_>>()
             {
                 self.stored.insert(holder);
-                if !self.continues_swizzle(position) {
+                if !self.continues_swizzle(position) && self.clears_output(statement).is_none() {
                     self.note(after, holder, &steps, None, span);
                 }
             }
