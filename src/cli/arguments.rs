@@ -90,7 +90,7 @@ pub struct Scene {
     /// The clock
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = seconds, allow_negative_numbers = true)]
     pub time: f32,
-    /// Samples per pixel; 1 turns antialiasing off [default: 4, or 1 in a window without a GPU]
+    /// Samples per pixel; 1 turns antialiasing off [default: 4]
     #[arg(long, value_name = "N", value_parser = samples)]
     pub msaa: Option<u32>,
     /// A uniform's value; may repeat

@@ -32,6 +32,11 @@ pub fn main() -> ExitCode {
         shader::serve_glslang();
         return ExitCode::SUCCESS;
     }
+    // With no desktop session, Mesa's layer for choosing among GPUs only prints an error, and takes its time.
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread has been started yet.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(errors) => {

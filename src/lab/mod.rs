@@ -116,6 +116,11 @@ impl Lab {
         }
     }
 
+    /// Or as many as the device has.
+    pub fn set_samples(&mut self, samples: u32) {
+        self.samples = self.renderer.gpu().samples(samples);
+    }
+
     pub fn samples(&self) -> u32 {
         self.samples
     }

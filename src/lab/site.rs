@@ -1,8 +1,10 @@
 //! One point of a surface, and the vectors of the lighting equation there.
 
+use std::collections::HashMap;
+
 use glam::{Mat3, UVec2, Vec2, Vec3};
 
-use crate::project::{Frame, Object};
+use crate::project::{Filler, Frame, Object, Placed, Viewer};
 use crate::scene::SurfacePoint;
 
 /// In world space. The vectors are of unit length and point away from the surface.
@@ -42,6 +44,20 @@ impl Site {
     pub fn in_plane(&self, angle: f32) -> Vec3 {
         let toward_light = self.light.reject_from_normalized(self.normal).try_normalize();
         self.normal * angle.cos() - toward_light.unwrap_or_else(|| self.normal.any_orthonormal_vector()) * angle.sin()
+    }
+
+    /// What the scene gives the picture's uniforms here.
+    pub fn uniforms(&self, frame: &Frame) -> HashMap<String, Vec<f64>> {
+        let (filler, found) = (Filler::new(frame, frame.picture(), &|_| None), frame.surface_near(self.position));
+        let numbers = filler.ok().zip(found).map(|(filler, (object, surface))| {
+            let viewer = Viewer { camera: frame.camera, aspect: 1.0, resolution: Vec2::ONE };
+            filler.scene_numbers(&Placed {
+                viewer,
+                matrix: object.matrix,
+                material: &object.materials[surface.material],
+            })
+        });
+        numbers.unwrap_or_default()
     }
 
     /// The pixel that shows it, unless it is hidden or out of the picture.

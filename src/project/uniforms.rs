@@ -1,5 +1,7 @@
 //! Fills a program's uniform buffers from the preset and the scene.
 
+use std::collections::HashMap;
+
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use super::{Frame, Moment, Step};
@@ -104,6 +106,16 @@ impl<'a> Filler<'a> {
             }
         }
         offsets
+    }
+
+    /// The numbers that the scene gives to each uniform that is not an array, by its name in the shader's text.
+    pub fn scene_numbers(&self, placed: &Placed) -> HashMap<String, Vec<f64>> {
+        let single = self.from_scene.iter().filter(|(uniform, ..)| uniform.shape.length.is_none());
+        let numbers = single.filter_map(|&(uniform, meaning, light)| {
+            let fact = self.fact(meaning, light, uniform.shape, placed)?;
+            Some((uniform.name.clone(), fact.fitted(uniform.shape, false).collect()))
+        });
+        numbers.collect()
     }
 
     /// `None` for a light that the scene lacks, which stays zero.

@@ -27,8 +27,8 @@ impl Status<'_> {
             button(ui, commands, theme, "Change the theme", Command::ToggleTheme);
             let language = if self.language == "zh" { "English" } else { "Chinese" };
             button(ui, commands, language, "The language of titles and lessons", Command::ToggleLanguage);
-            let cost = self.frame_cost.map(|cost| format!("{:.1} ms a frame", cost.as_secs_f64() * 1000.0));
-            ui.add_sized([124.0, 20.0], Label::new(RichText::new(cost.unwrap_or_default()).weak()));
+            let cost = self.frame_cost.map(|cost| format!("drawn in {:.1} ms", cost.as_secs_f64() * 1000.0));
+            ui.add_sized([136.0, 20.0], Label::new(RichText::new(cost.unwrap_or_default()).weak()));
             ui.add_enabled_ui(self.is_animated, |ui| clock(ui, self.clock, commands))
                 .response
                 .on_disabled_hover_text("Nothing in this scene depends on the clock");

@@ -71,7 +71,10 @@ impl Window {
 
     #[track_caller]
     fn click(&mut self, label: &str) {
-        self.0.get_all_by_label(label).next().unwrap().click();
+        // The last, since a preset in the list on the left may have the same name.
+        self.0.get_all_by_label(label).last().unwrap().scroll_to_me();
+        self.0.run_steps(4);
+        self.0.get_all_by_label(label).last().unwrap().click();
         self.0.run_steps(3);
     }
 

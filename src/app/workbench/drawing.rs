@@ -5,6 +5,7 @@ use std::time::Instant;
 use egui::{Align2, Color32, FontId, Rect, Stroke, Ui, vec2};
 use glam::UVec2;
 
+use super::resolution::Fineness;
 use super::{Findings, Workbench, file_name};
 use crate::diagnostic::Diagnostic;
 use crate::lab::{Exhibit, keep_sides_apart};
@@ -34,10 +35,18 @@ impl Workbench {
 
         let (started, drawings) = (Instant::now(), self.lab.renderer.drawings());
         let layout = Layout::new(&frame.preset.view, ui.max_rect(), ui.pixels_per_point());
-        let size = self.resolution.choose(ui.ctx(), &frame, layout.pixels(), self.probed.is_some());
+        let Fineness { size, is_at_rest } = self.resolution.choose(
+            ui.ctx(),
+            &frame,
+            layout.pixels(),
+            self.session.clock.is_playing,
+            self.probed.is_some(),
+        );
+        let quick = self.launch.quick_samples(self.lab.renderer.gpu());
+        self.lab.set_samples(if is_at_rest { self.launch.samples() } else { quick });
         let mut findings = Findings { cost: self.findings.cost, ..Findings::default() };
         let exhibit = self.exhibit(&mut frame, size, &mut findings.diagnostics);
-        if self.lab.renderer.drawings() != drawings {
+        if self.lab.renderer.drawings() != drawings && self.lab.samples() <= quick {
             findings.cost = Some(started.elapsed());
             self.resolution.note(started.elapsed(), size);
         }
@@ -98,7 +107,7 @@ impl Workbench {
             findings.tiles = self.lab.tiles(frame, (TILE_HEIGHT * ui.pixels_per_point()) as u32)?;
         }
         let full = self.lab.probed_size(frame);
-        if let Some(before) = self.resolution.probed_size.replace(full).filter(|&before| before != full) {
+        if let Some(before) = self.probed_size.replace(full).filter(|&before| before != full) {
             self.follow_resize(before, full);
         }
         let pixels = self.probed.map(|pixel| self.panels.probe_table.pixels(pixel.into())).unwrap_or_default();

@@ -54,9 +54,13 @@ impl Launch {
         Session::new(self.selection.clone(), self.tweaks.clone(), self.seconds, self.compiler.clone(), wake)
     }
 
-    /// Antialiasing would take a software driver several times as long as the picture itself.
-    fn samples(&self, gpu: &Gpu) -> u32 {
-        self.samples.unwrap_or(if gpu.is_software { 1 } else { Lab::DEFAULT_SAMPLES })
+    fn samples(&self) -> u32 {
+        self.samples.unwrap_or(Lab::DEFAULT_SAMPLES)
+    }
+
+    /// For a picture that is changing. Antialiasing takes a software driver longer than the picture itself.
+    fn quick_samples(&self, gpu: &Gpu) -> u32 {
+        if gpu.is_software { self.samples.unwrap_or(1) } else { self.samples() }
     }
 }
 
@@ -99,6 +103,8 @@ pub struct Workbench {
     resolution: Resolution,
     /// The pixel last clicked, from the top left.
     probed: Option<UVec2>,
+    /// The size of the picture that it is a pixel of.
+    probed_size: Option<UVec2>,
     message: String,
     /// A changed file whose picture has not been drawn yet, and when the change was noticed.
     reloading: Option<(PathBuf, Instant)>,
@@ -113,7 +119,7 @@ pub struct Workbench {
 impl Workbench {
     /// `format` is that of the surface that the compositor will draw to.
     pub fn new(launch: &Launch, session: Session, gpu: Gpu, format: wgpu::TextureFormat, wake: Wake) -> Self {
-        let lab = Lab::new(Pipelines::new(gpu.clone()), launch.samples(&gpu));
+        let lab = Lab::new(Pipelines::new(gpu.clone()), launch.quick_samples(&gpu));
         session.build_for(lab.renderer.pipelines.clone(), lab.samples());
         Self {
             session,
@@ -128,6 +134,7 @@ impl Workbench {
             findings: Findings::default(),
             resolution: Resolution::default(),
             probed: None,
+            probed_size: None,
             message: String::new(),
             reloading: None,
             reported: Vec::new(),
@@ -139,7 +146,7 @@ impl Workbench {
 
     /// Goes on with another device, after the last was lost.
     pub fn move_to(&mut self, gpu: Gpu, format: wgpu::TextureFormat) {
-        self.lab = Lab::new(Pipelines::new(gpu.clone()), self.launch.samples(&gpu));
+        self.lab = Lab::new(Pipelines::new(gpu.clone()), self.launch.quick_samples(&gpu));
         self.session.build_for(self.lab.renderer.pipelines.clone(), self.lab.samples());
         self.session.clock.moment.frame = 0;
         self.compositor = Compositor::new(gpu.clone(), format);

@@ -138,8 +138,7 @@ impl Workbench {
     fn start_export(&mut self, export: Export) {
         let Some(frame) = self.session.frame() else { return };
         let (gpu, wake, progress) = (self.lab.renderer.gpu().clone(), self.wake.clone(), Arc::<Progress>::default());
-        let (path, shown, samples) =
-            (export.path.clone(), progress.clone(), self.launch.samples.unwrap_or(Lab::DEFAULT_SAMPLES));
+        let (path, shown, samples) = (export.path.clone(), progress.clone(), self.launch.samples());
         let thread = thread::spawn(move || {
             let mut lab = Lab::new(Pipelines::new(gpu.sibling()?), samples);
             let exported = export.run(&mut lab, &frame, |fraction| progress.set(fraction));

@@ -83,5 +83,5 @@ pub fn side_labels(frame: &Frame, language: &str) -> [String; 2] {
 fn setting(frame: &Frame, name: &str) -> String {
     let numbers = frame.numbers(name).unwrap_or(vec![0.0]);
     let choice = frame.uniform(name).and_then(|uniform| uniform.hints.choices.get(*numbers.first()? as usize));
-    choice.cloned().unwrap_or_else(|| format!("{} {}", label(name), super::equation::numbers(&numbers)))
+    choice.cloned().unwrap_or_else(|| format!("{} {}", label(name), super::formula::numbers(&numbers)))
 }

@@ -1,10 +1,13 @@
 //! The lighting equation at one point: the shader's own lines, with the probed numbers put in.
 
+use std::collections::HashMap;
+
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Color32, FontId, vec2};
 use glam::Vec3;
 
 use super::Stage;
+use super::formula::{decided, last_assignment, numbers, power_in, substituted, tidy, words};
 use super::vectors::{ANGLES, named};
 use crate::lab::{Sample, Site, Sum, term_name, term_variable};
 use crate::preset::Term;
@@ -28,7 +31,7 @@ pub(super) fn paint(stage: &Stage, site: &Site, sample: Option<&Sample>) {
     });
     let mut lines = Vec::from(angles);
     match sample {
-        Some(sample) => lines.extend(terms(stage, sample)),
+        Some(sample) => lines.extend(terms(stage, site, sample)),
         None => {
             lines.push(Line { text: "The point is hidden from here.".to_owned(), color: palette.text, leads: true })
         }
@@ -55,8 +58,9 @@ pub(super) fn paint(stage: &Stage, site: &Site, sample: Option<&Sample>) {
     stage.ui.painter().galley(room.left_center() - vec2(0.0, galley.size().y / 2.0), galley, palette.text);
 }
 
-fn terms(stage: &Stage, sample: &Sample) -> Vec<Line> {
+fn terms(stage: &Stage, site: &Site, sample: &Sample) -> Vec<Line> {
     let (frame, palette, readings) = (stage.frame, stage.palette(), &sample.probe.readings);
+    let uniforms = site.uniforms(frame);
     let variables: Vec<_> = readings.iter().map(|reading| reading.variable.clone()).collect();
     let (mut lines, mut sum) = (Vec::new(), Vec3::ZERO);
     for term in Term::ALL {
@@ -69,13 +73,17 @@ fn terms(stage: &Stage, sample: &Sample) -> Vec<Line> {
         let text =
             format!("{} = {}{}", term_name(term), numbers(&reading.value), if is_muted { ", muted" } else { "" });
         lines.push(Line { text, color, leads: true });
-        lines.extend(workings(frame, readings, reading).into_iter().map(|text| Line { text, color, leads: false }));
+        lines.extend(workings(frame, &uniforms, readings, reading).into_iter().map(|text| Line {
+            text,
+            color,
+            leads: false,
+        }));
     }
     let shown = |color: Vec3| numbers(&color.as_dvec3().to_array());
     let text =
         match (lines.is_empty() || !frame.preset.view.mute.is_empty(), Sum::between(sum, sample.output.truncate())) {
             (false, Sum::BeforeGamma(gamma)) => {
-                format!("sum = {}\nto the power 1/{gamma:.1}: {}", shown(sum), shown(sample.output.truncate()))
+                format!("sum = {}\ngamma {gamma:.1}: {}", shown(sum), shown(sample.output.truncate()))
             }
             (true, _) if !lines.is_empty() => format!("sum = {}", shown(sum)),
             _ => format!("result = {}", shown(sample.output.truncate())),
@@ -89,120 +97,37 @@ fn terms(stage: &Stage, sample: &Sample) -> Vec<Line> {
 }
 
 /// What the shader assigns to the variable, as written and with numbers; then likewise any power that goes into it.
-fn workings(frame: &Frame, readings: &[Reading], reading: &Reading) -> Vec<String> {
+fn workings(
+    frame: &Frame,
+    uniforms: &HashMap<String, Vec<f64>>,
+    readings: &[Reading],
+    reading: &Reading,
+) -> Vec<String> {
     let neighbour = |name: &str| {
         let alike = |other: &&Reading| other.variable.name == name;
         let is_near = |other: &&Reading| other.variable.function == reading.variable.function;
         readings.iter().filter(alike).find(is_near).or_else(|| readings.iter().find(alike))
     };
-    let value = |name: &str| neighbour(name).map(|other| other.value.clone()).or_else(|| frame.numbers(name));
+    let value = |name: &str| {
+        neighbour(name)
+            .map(|other| other.value.clone())
+            .or_else(|| uniforms.get(name).cloned())
+            .or_else(|| frame.numbers(name))
+    };
     let formula_of = |reading: &Reading| {
         let at = reading.variable.declared.as_ref()?;
         let source = frame.picture().program.sources.iter().find(|source| source.path == at.path)?;
         last_assignment(source.text.lines().skip(at.line as usize - 1), &reading.variable.name)
+            .map(|formula| decided(&formula, value))
     };
     let Some(formula) = formula_of(reading) else { return Vec::new() };
     let mut lines = vec![tidy(&formula), tidy(&substituted(&formula, value))];
     for factor in words(&formula).filter_map(neighbour).filter(|factor| factor.variable != reading.variable) {
         if let Some(power) = formula_of(factor).as_deref().and_then(power_in) {
-            lines.push(format!(
-                "{} = {} = {}",
-                factor.variable.name,
-                tidy(&substituted(power, value)),
-                numbers(&factor.value)
-            ));
+            lines.push(format!("{}: {}", factor.variable.name, tidy(power)));
+            lines.push(format!("{} = {}", tidy(&substituted(power, value)), numbers(&factor.value)));
         }
     }
     lines.dedup();
     lines
-}
-
-/// The right side of the last assignment to `name` in `lines`, up to the end of their function.
-fn last_assignment<'a>(lines: impl Iterator<Item = &'a str>, name: &str) -> Option<String> {
-    let code = lines.take_while(|line| !line.starts_with('}')).map(|line| line.split("//").next().unwrap_or_default());
-    let code = code.collect::<Vec<_>>().join(" ");
-    code.rsplit([';', '{', '}']).find_map(|statement| {
-        let (left, right) = statement.split_once('=').filter(|(_, right)| !right.starts_with('='))?;
-        let target = words(left.split(':').next()?).filter(|word| is_name(word)).last()?;
-        let is_scaled = left.ends_with(['*', '/', '-', '<', '>', '!']);
-        (target == name && !is_scaled).then(|| right.split_whitespace().collect::<Vec<_>>().join(" "))
-    })
-}
-
-/// The first call in `formula` of a function with "pow" in its name.
-fn power_in(formula: &str) -> Option<&str> {
-    let name = words(formula).find(|word| is_name(word) && word.to_lowercase().contains("pow"))?;
-    let call = &formula[formula.find(name)?..];
-    let mut depth = 0;
-    let end = call.find(|letter| {
-        depth += i32::from(letter == '(') - i32::from(letter == ')');
-        letter == ')' && depth == 0
-    })?;
-    Some(&call[..=end])
-}
-
-fn is_name(word: &str) -> bool {
-    word.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
-}
-
-/// Names with their members, numbers, and each other character alone.
-fn words(code: &str) -> impl Iterator<Item = &str> {
-    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '.';
-    let mut rest = code;
-    std::iter::from_fn(move || {
-        let first = rest.chars().next()?;
-        let end =
-            if is_word(first) { rest.find(|letter| !is_word(letter)).unwrap_or(rest.len()) } else { first.len_utf8() };
-        let word;
-        (word, rest) = rest.split_at(end);
-        Some(word)
-    })
-}
-
-fn substituted(formula: &str, value: impl Fn(&str) -> Option<Vec<f64>>) -> String {
-    let known = |word: &str| value(word).filter(|numbers| is_name(word) && numbers.len() <= 4);
-    words(formula).map(|word| known(word).map_or_else(|| word.to_owned(), |value| numbers(&value))).collect()
-}
-
-fn tidy(formula: &str) -> String {
-    formula.replace('*', "×")
-}
-
-/// Short enough to read from afar: two significant digits at least, and a grey as one number.
-pub(super) fn numbers(values: &[f64]) -> String {
-    let short = |value: &f64| match value.abs() {
-        size if size.fract() == 0.0 || size >= 20.0 => format!("{value:.0}"),
-        0.1.. => format!("{value:.2}"),
-        _ => format!("{value:.3}"),
-    };
-    let mut texts: Vec<_> = values.iter().map(short).collect();
-    if texts.iter().all(|text| *text == texts[0]) {
-        texts.pop().unwrap_or_default()
-    } else {
-        format!("({})", texts.join(", "))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_last_assignment_is_found_in_glsl_and_wgsl() {
-        let glsl = "vec3 diffuse = vec3(0.0);\n for (int i = 0; i < 2; i++) {\n diffuse += light *\n  kd; // a = b\n }\n}\nvec3 diffuse = 1;";
-        assert_eq!(last_assignment(glsl.lines(), "diffuse").as_deref(), Some("light * kd"));
-        let wgsl = "let diffuse: vec3f = kd * max(nDotL, 0.0);\nlet other = diffuse;";
-        assert_eq!(last_assignment(wgsl.lines(), "diffuse").as_deref(), Some("kd * max(nDotL, 0.0)"));
-    }
-
-    #[test]
-    fn numbers_replace_whole_names_only() {
-        let value = |name: &str| match name {
-            "n" => Some(vec![0.0, 0.6, 0.8]),
-            "light" => Some(vec![0.05; 3]),
-            _ => None,
-        };
-        assert_eq!(substituted("light * min(n, light.x)", value), "0.050 * min((0, 0.60, 0.80), light.x)");
-        assert_eq!(power_in("a > 0.0 ? pow(max(a, 0.0), e) : 0.0"), Some("pow(max(a, 0.0), e)"));
-    }
 }

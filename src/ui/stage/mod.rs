@@ -2,6 +2,7 @@
 
 mod compare;
 mod equation;
+mod formula;
 mod layout;
 mod lobe;
 mod navigate;
