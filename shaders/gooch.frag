@@ -7,13 +7,13 @@
 precision highp float;
 
 // The side that faces the light.
-uniform vec3 uWarm; // @color @default(0.55, 0.35, 0)
+uniform vec3 uWarm; // @color @default(0.6, 0.28, 0)
 // The side that faces away.
-uniform vec3 uCool; // @color @default(0, 0.02, 0.3)
+uniform vec3 uCool; // @color @default(0, 0.05, 0.5)
 // Higher is a smaller highlight.
 uniform float uExponent; // @range(1, 512, log) @default(32)
 // Alpha and beta: how much of the surface's own colour the cool and the warm side keep.
-uniform vec2 uOwnColor; // @range(0, 1) @default(0.05, 0.5) @group(More)
+uniform vec2 uOwnColor; // @range(0, 1) @default(0.02, 0.2) @group(More)
 
 #include "lib/lights.glsl"
 #include "lib/surface.glsl"

@@ -23,9 +23,10 @@ void main() {
     vec3 diffuse = vec3(0.0);
     vec3 specular = vec3(0.0); // a matte surface has none
     for (int i = 0; i < lightCount(); i++) {
+        vec3 light = lightAt(i, vFragPos);
         vec3 l = toLight(i, vFragPos);
         float nDotL = dot(n, l);
-        diffuse += lightAt(i, vFragPos) * kd * wrapped(nDotL);
+        diffuse += light * kd * wrapped(nDotL);
     }
 
     vec3 linear = ambient + diffuse + specular;

@@ -28,8 +28,9 @@ void main() {
     vec3 v = toEye();
     vec3 ks = surfaceSpecular() * uSpecularStrength;
     vec3 kd = surfaceColor();
+    vec3 emitted = uKe;
 
-    vec3 ambient = uAmbient * kd + uKe;
+    vec3 ambient = uAmbient * kd + emitted;
     vec3 diffuse = vec3(0.0);
     vec3 specular = vec3(0.0);
     for (int i = 0; i < lightCount(); i++) {
@@ -40,8 +41,9 @@ void main() {
         float nDotL = dot(n, l);
         float rDotV = dot(r, v);
         float nDotH = dot(n, h);
+        float cosine = uModel == 0 ? rDotV : nDotH;
         // A light behind the surface makes no highlight.
-        float highlight = nDotL > 0.0 ? cosinePower(uModel == 0 ? rDotV : nDotH, uExponent) : 0.0;
+        float highlight = nDotL > 0.0 ? cosinePower(cosine, uExponent) : 0.0;
 
         diffuse += light * kd * max(nDotL, 0.0);
         specular += light * ks * highlight;

@@ -102,7 +102,7 @@ fn shade(surface: Surface) -> @location(0) vec4f {
     let v = unit(scene.uCameraPos - surface.point);
     let n = surfaceNormal(surface, v);
     let painted = pow(textureSample(uSampler, diffuseSampler, surface.uv).rgb, vec3f(2.2));
-    let kd = select(scene.uKd, painted, scene.uTextureSample == 1) * surface.color;
+    let kd = select(scene.uKd, painted, scene.uTextureSample == 1) * pow(max(surface.color, vec3f(0.0)), vec3f(2.2));
     let ks = textureSample(uSpecularMap, specularSampler, surface.uv).rgb * controls.uSpecularStrength;
     if textureSample(uAlphaMap, alphaSampler, surface.uv).r < 0.5 {
         discard;

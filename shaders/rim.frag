@@ -25,9 +25,10 @@ void main() {
     vec3 diffuse = vec3(0.0);
     vec3 specular = vec3(0.0); // a matte surface has none
     for (int i = 0; i < lightCount(); i++) {
+        vec3 light = lightAt(i, vFragPos);
         vec3 l = toLight(i, vFragPos);
         float nDotL = dot(n, l);
-        diffuse += lightAt(i, vFragPos) * kd * max(nDotL, 0.0);
+        diffuse += light * kd * max(nDotL, 0.0);
     }
 
     vec3 linear = ambient + diffuse + specular;

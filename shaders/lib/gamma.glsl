@@ -6,7 +6,7 @@
 uniform float uGamma; // @range(1, 3) @default(2.2) @group(More)
 
 vec3 fromImage(vec3 stored) {
-    return pow(stored, vec3(2.2));
+    return pow(max(stored, 0.0), vec3(2.2));
 }
 
 vec4 toScreen(vec3 light) {

@@ -44,5 +44,5 @@ vec3 surfaceSpecular() {
 vec3 surfaceColor() {
     vec3 painted = fromImage(texture2D(uSampler, vTextureCoord).rgb);
     if (texture2D(uAlphaMap, vTextureCoord).r < 0.5) discard;
-    return (uTextureSample == 1 ? painted : uKd) * vColor;
+    return (uTextureSample == 1 ? painted : uKd) * fromImage(vColor);
 }

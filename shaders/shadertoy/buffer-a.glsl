@@ -1,5 +1,5 @@
 // Buffer A: sparks, drawn over a faded copy of the last frame. Hold the mouse button to add your own.
-// iChannel0 is Buffer A itself.
+// iChannel0: Buffer A
 
 const int SPARKS = 12;
 

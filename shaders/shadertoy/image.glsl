@@ -1,5 +1,5 @@
 // Image: what reaches the screen.
-// iChannel0 is Buffer A.
+// iChannel0: Buffer A
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 p = centred(fragCoord, iResolution.xy);

@@ -4,7 +4,7 @@
 //   PCF   many texels around it, and the share that say no (Reeves, Salesin and Cook 1987).
 //   PCSS  PCF with a radius that grows with the distance to whatever casts the shadow (Fernando 2005).
 //
-// The first light casts the shadows, and must be directional. Lengths are in world units.
+// The scene should have one light, a directional one. Lengths are in world units.
 #extension GL_OES_standard_derivatives : enable
 precision highp float;
 
@@ -65,14 +65,19 @@ float pcss(float slope) {
     return meanGap > 0.0 ? pcf(penumbra, slope) : hard(slope);
 }
 
+// How much of the light our point sees: 0 in shadow, 1 in the open.
+float visibleShare(float nDotL) {
+    if (nDotL <= 0.0) return 0.0;
+    float slope = tan(acos(clamp(nDotL, 0.1, 1.0))); // depth gained for each unit across the map
+    return uMethod == 0 ? hard(slope) : uMethod == 1 ? pcf(uFilterRadius, slope) : pcss(slope);
+}
+
 void main() {
     vec3 n = surfaceNormal();
     vec3 v = toEye();
     vec3 ks = surfaceSpecular();
     vec3 kd = surfaceColor();
-    float cosine = clamp(dot(n, toLight(0, vFragPos)), 0.1, 1.0);
-    float slope = sqrt(1.0 - cosine * cosine) / cosine; // depth gained for each unit across the map
-    float visibility = uMethod == 0 ? hard(slope) : uMethod == 1 ? pcf(uFilterRadius, slope) : pcss(slope);
+    float visibility = visibleShare(dot(n, toLight(0, vFragPos)));
     Lighting lighting = blinnPhong(vFragPos, n, v);
 
     vec3 ambient = uAmbient * kd; // it comes from all around, so nothing shadows it

@@ -221,7 +221,7 @@ impl Meaning {
             | LightModelViewProjection => shape.columns > 2 && shape.rows > 2,
             CameraPosition | LightPosition | LightColor | ToLight | FromLight | Date | Resolution | Mouse
             | ToyMouse | ChannelResolution => shape.columns == 1 && shape.rows > 1,
-            LightIntensity | Diffuse | Specular | Emissive => shape.columns == 1,
+            LightIntensity | LightIsDirectional | Diffuse | Specular | Emissive => shape.columns == 1,
             _ => shape.components() == 1,
         }
     }

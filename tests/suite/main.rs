@@ -5,6 +5,7 @@ mod cli;
 mod editor;
 mod images;
 mod inspect;
+mod lighting;
 mod models;
 mod passes;
 mod support;

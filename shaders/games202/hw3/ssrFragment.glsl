@@ -2,8 +2,8 @@
 // targets are in place. Indirect light is yours to write.
 precision highp float;
 
-// How much of the mirror ray's light is added.
-uniform float uMirror; // @range(0, 1) @default(0.3)
+// How much of the mirror ray's light is added on a level surface.
+uniform float uMirror; // @range(0, 1) @default(0.5)
 
 uniform vec3 uCameraPos;
 uniform vec3 uLightDir;
@@ -51,7 +51,7 @@ void main() {
     vec3 v = normalize(uCameraPos - p);
 
     vec3 diffuse = directLight(uv);
-    vec3 specular = uMirror * lightAlong(p, reflect(-v, n));
+    vec3 specular = uMirror * smoothstep(0.9, 1.0, n.y) * lightAlong(p, reflect(-v, n));
 
     vec3 linear = diffuse + specular;
     gl_FragColor = vec4(pow(linear, vec3(1.0 / 2.2)), 1.0);
