@@ -116,9 +116,7 @@ impl Project<'_> {
 
     fn shader(&self, path: &Path) -> Shader {
         // Some editors have each tab include the common code, which must not then come twice.
-        let sources = crate::shader::sources_of(path, self.files);
-        let is_included = |common: &&PathBuf| sources.iter().any(|source| absolute(source) == absolute(common));
-        let common = self.tabs.get(&Tab::Common).filter(|common| !is_included(common)).cloned();
+        let common = self.tabs.get(&Tab::Common).filter(|common| !always_includes(path, common, self.files)).cloned();
         Shader { vertex: None, fragment: Some(path.to_owned()), common, fill: None }
     }
 
@@ -142,6 +140,15 @@ impl Project<'_> {
             }
         }
     }
+}
+
+/// An include under an `#if` is there for some other player, and does not count.
+fn always_includes(path: &Path, common: &Path, files: &Files) -> bool {
+    let (text, name, mut depth) = (text(path, files), stem(common).to_lowercase(), 0);
+    text.lines().filter_map(|line| Some(line.trim_start().strip_prefix('#')?.trim_start())).any(|directive| {
+        depth += i32::from(directive.starts_with("if")) - i32::from(directive.starts_with("endif"));
+        depth == 0 && directive.starts_with("include") && directive.to_lowercase().contains(&name)
+    })
 }
 
 fn unwired(path: &Path, channel: usize, files: &Files) -> Diagnostic {

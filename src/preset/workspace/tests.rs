@@ -159,6 +159,16 @@ fn a_shadertoy_folder_is_wired_by_convention_where_that_accounts_for_everything(
 }
 
 #[test]
+fn the_common_tab_comes_once() {
+    let has_common = |header| {
+        let workspace = Workspace::new(&[("image.glsl", &toy(header, &[])), ("common.glsl", "")]);
+        workspace.open(&[""]).unwrap().shader.common.is_some()
+    };
+    assert!(has_common("#ifdef OTHER_PLAYER\n#include <common.glsl>\n#endif"));
+    assert!(!has_common("#if 0\n#endif\n#include \"common.glsl\""));
+}
+
+#[test]
 fn channel_directives_bring_their_files() {
     let (main, warp) = (toy("#iChannel1 \"file://fx/warp.glsl\"", &[1]), toy("#iChannel0 \"self\"", &[0]));
     let online = toy("\n#iChannel0 \"https://example.com/a.png\"", &[0]);
