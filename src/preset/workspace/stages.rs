@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use super::kind::Kind;
 use super::selection::two_of;
 use crate::diagnostic::Diagnostic;
-use crate::files::{Files, absolute, extension, folder_of};
+use crate::files::{Files, extension, folder_of};
 use crate::preset::Shader;
 use crate::shader::limits::SOURCE_BYTES;
 use crate::shader::{FileStage, Request, are_namesakes, pair_stages, stage_of, varyings, with_tokens};
 
-/// Neighbours searched for a partner, those with the most similar names first.
-const NEIGHBOURS: usize = 64;
+/// Neighbours searched for a partner when no name tells it.
+const NEIGHBOURS: usize = 256;
 
 /// The `[shader]` table after `paths` replace its stages.
 pub fn choose(paths: &[PathBuf], old: &Shader, files: &Files) -> Result<Shader, Diagnostic> {
@@ -35,7 +35,7 @@ pub fn choose(paths: &[PathBuf], old: &Shader, files: &Files) -> Result<Shader, 
     }
     Ok(match (vertex, fragment) {
         (Some(vertex), None) => {
-            let fragment = old.fragment.clone().or_else(|| Some(partner(&vertex, files)?.fragment));
+            let fragment = old.fragment.clone().or_else(|| partner(&vertex, FileStage::Fragment, files));
             Shader { vertex: Some(vertex), fragment, ..old.clone() }
         }
         (vertex, fragment) => {
@@ -53,22 +53,26 @@ fn vertex_for(fragment: &Path, old: &Shader, files: &Files) -> Option<PathBuf> {
     }
     let inputs = varyings(fragment, "in", files);
     let has_all = |vertex: &PathBuf| !is_wgsl(fragment) && varyings(vertex, "out", files).is_superset(&inputs);
-    let neighbour = partner(fragment, files).and_then(|program| program.vertex);
+    let neighbour = partner(fragment, FileStage::Vertex, files);
     neighbour
         .filter(|vertex| are_namesakes(vertex, fragment) || has_all(vertex))
         .or_else(|| old.vertex.clone().filter(has_all))
 }
 
-/// The program that `path` makes with the files beside it.
-fn partner(path: &Path, files: &Files) -> Option<Request> {
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+/// The neighbour of the `wanted` stage that goes with `path`. This runs on every save, so it reads as few as it can.
+fn partner(path: &Path, wanted: FileStage, files: &Files) -> Option<PathBuf> {
     let mut near = files.list(folder_of(path));
-    near.retain(|other| Kind::by_name(other) == Some(Kind::Shader));
-    near.sort_by_cached_key(|other| strsim::levenshtein(&name(path), &name(other)));
-    near.truncate(NEIGHBOURS);
-    let has_it =
-        |program: &Request| program.vertex.iter().chain([&program.fragment]).any(|it| absolute(it) == absolute(path));
-    pair_stages(&near, files).into_iter().find(has_it)
+    near.retain(|other| Kind::by_name(other) == Some(Kind::Shader) && is_wgsl(other) == is_wgsl(path));
+    let is_wanted = |other: &PathBuf| stage_of(other, files) == Some(wanted);
+    let mut candidates: Vec<_> = near.iter().filter(|it| are_namesakes(it, path) && is_wanted(it)).cloned().collect();
+    if candidates.is_empty() {
+        candidates.extend(near.into_iter().take(NEIGHBOURS).filter(is_wanted));
+    }
+    candidates.push(path.to_owned());
+    pair_stages(&candidates, files).into_iter().find_map(|Request { vertex, fragment, .. }| match wanted {
+        FileStage::Vertex => vertex,
+        _ => vertex.and(Some(fragment)),
+    })
 }
 
 fn is_wgsl(path: &Path) -> bool {
