@@ -90,11 +90,15 @@ impl Screen {
         }
         let mut output = self.context.run_ui(self.input.take_egui_input(&self.window), |ui| workbench.ui(ui));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
-        let delay = output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
+        let mut delay = output.viewport_output.get(&ViewportId::ROOT).map_or(Duration::MAX, |root| root.repaint_delay);
         if std::mem::replace(&mut self.title, workbench.title()) != self.title {
             self.window.set_title(&self.title);
         }
 
+        // The picture need not wait for a software driver to compile the panels' shader.
+        if self.gpu.is_software && workbench.compositor.is_first_picture() {
+            (output.shapes, delay) = (Vec::new(), Duration::ZERO);
+        }
         let side = self.gpu.limits.max_texture_dimension_2d;
         let texture = self.acquire(size.width.min(side), size.height.min(side));
         let view = texture.as_ref().map(|texture| texture.texture.create_view(&Default::default()));

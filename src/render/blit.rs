@@ -9,46 +9,59 @@ use super::canvas::bind_group;
 use super::pipeline::{Recipe, Stages, entry};
 use super::target::color_attachment;
 
+/// Each way has an entry point in the shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Way {
+    /// Reverses the order of the rows.
+    TurnOver,
+    /// Scales to fit, and sets alpha to 1.
+    Preview,
+}
+
 #[derive(Default)]
-pub(super) struct Blitter {
-    /// By entry point and target format.
-    pipelines: HashMap<(&'static str, TextureFormat), wgpu::RenderPipeline>,
+pub struct Blitter {
+    pipelines: HashMap<(Way, TextureFormat), wgpu::RenderPipeline>,
 }
 
 impl Blitter {
-    /// Reverses the order of the rows.
-    pub fn turn_over(&mut self, gpu: &Gpu, encoder: &mut CommandEncoder, from: &TextureView, to: &TextureView) {
-        self.blit(gpu, encoder, "turn_over", from, to);
-    }
-
-    /// Scales to fit, and sets alpha to 1.
-    pub fn preview(&mut self, gpu: &Gpu, encoder: &mut CommandEncoder, from: &TextureView, to: &TextureView) {
-        self.blit(gpu, encoder, "preview", from, to);
-    }
-
-    fn blit(
+    pub(super) fn copy(
         &mut self,
         gpu: &Gpu,
         encoder: &mut CommandEncoder,
-        way: &'static str,
+        way: Way,
         from: &TextureView,
         to: &TextureView,
     ) {
-        let format = to.texture().format();
-        let pipeline = self.pipelines.entry((way, format)).or_insert_with(|| build(gpu, way, format));
-        let group =
-            bind_group(gpu, &pipeline.get_bind_group_layout(0), [(0, wgpu::BindingResource::TextureView(from))]);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(color_attachment(to, wgpu::LoadOp::Clear(wgpu::Color::BLACK)))],
             ..Default::default()
         });
+        self.draw(gpu, &mut pass, to.texture().format(), way, from);
+    }
+
+    /// Covers the viewport of a pass whose target has this format.
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        format: TextureFormat,
+        way: Way,
+        from: &TextureView,
+    ) {
+        let pipeline = self.pipelines.entry((way, format)).or_insert_with(|| build(gpu, way, format));
+        let group =
+            bind_group(gpu, &pipeline.get_bind_group_layout(0), [(0, wgpu::BindingResource::TextureView(from))]);
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &group, &[]);
         pass.draw(0..3, 0..1);
     }
 }
 
-fn build(gpu: &Gpu, way: &str, format: TextureFormat) -> wgpu::RenderPipeline {
+fn build(gpu: &Gpu, way: Way, format: TextureFormat) -> wgpu::RenderPipeline {
+    let way = match way {
+        Way::TurnOver => "turn_over",
+        Way::Preview => "preview",
+    };
     let module = gpu.device.create_shader_module(wgpu::include_wgsl!("shaders/blit.wgsl"));
     let source = wgpu::BindingType::Texture {
         sample_type: wgpu::TextureSampleType::Float { filterable: false },

@@ -17,6 +17,7 @@ mod shot;
 mod target;
 mod textures;
 
+pub use blit::{Blitter, Way};
 pub use canvas::{Canvas, Outcome};
 pub use gpu::Gpu;
 pub use notices::notices;

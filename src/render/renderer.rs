@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Mat4, UVec2};
 
 use super::bindings::{Binder, Bound};
-use super::blit::Blitter;
+use super::blit::{Blitter, Way};
 use super::canvas::fingerprint;
 use super::meshes::{Meshes, QUAD, Stream, Uploaded};
 use super::overlay::{self, Overlays};
@@ -94,7 +94,7 @@ impl Renderer {
     pub fn preview(&mut self, plate: &mut Plate, source: &Picture, size: UVec2) -> Picture {
         let gpu = &self.pipelines.gpu;
         plate.hold(gpu, size, source.content, |view| {
-            gpu.submit(|encoder| self.blitter.preview(gpu, encoder, &source.view, view))
+            gpu.submit(|encoder| self.blitter.copy(gpu, encoder, Way::Preview, &source.view, view))
         })
     }
 
@@ -165,7 +165,7 @@ impl Renderer {
                     marks.iter().for_each(|mark| self.overlays.draw(gpu, &mut pass, attachments, &buffer, mark));
                 }
                 for (from, to) in target.top_down.iter().zip(&target.colors) {
-                    self.blitter.turn_over(gpu, encoder, from, to);
+                    self.blitter.copy(gpu, encoder, Way::TurnOver, from, to);
                 }
                 instruments.after_drawing(encoder);
             });

@@ -181,6 +181,7 @@ impl Workbench {
 
     pub fn ui(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
+        self.compositor.begin_pass();
         self.take_news();
         let frame = self.session.frame();
         let is_animated = frame.as_ref().is_some_and(Frame::is_animated);
