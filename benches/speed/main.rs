@@ -1,14 +1,20 @@
 //! `cargo bench` runs every benchmark; `cargo bench -- NAME...` runs those groups.
 
+mod commands;
 mod images;
 mod inspect;
 mod models;
+mod passes;
 mod presets;
+mod window;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 const GROUPS: &[(&str, fn())] = &[
+    ("window", window::run),
+    ("passes", passes::run),
+    ("commands", commands::run),
     ("models", models::run),
     ("large-models", models::run_large),
     ("images", images::run),
