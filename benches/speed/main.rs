@@ -1,6 +1,7 @@
 //! `cargo bench` runs every benchmark; `cargo bench -- NAME...` runs those groups.
 
 mod commands;
+mod compiler;
 mod images;
 mod inspect;
 mod models;
@@ -15,6 +16,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("window", window::run),
     ("passes", passes::run),
     ("commands", commands::run),
+    ("compiler", compiler::run),
     ("models", models::run),
     ("large-models", models::run_large),
     ("images", images::run),

@@ -38,7 +38,7 @@ impl Request {
             stage,
             common: self.common.clone().filter(|_| is_fragment),
             cube_samplers: if is_fragment { self.cube_samplers.clone() } else { Vec::new() },
-            has_model: self.has_model,
+            has_model: self.has_model || self.vertex.is_some(),
             follows_three_js: false,
         }
     }

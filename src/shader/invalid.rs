@@ -4,9 +4,10 @@ use std::error::Error;
 
 use naga::common::wgsl::TypeContext;
 use naga::valid::{CallError, ExpressionError, FunctionError, ValidationError};
-use naga::{Module, WithSpan};
+use naga::{Module, Span, WithSpan};
 
 use super::SourceMap;
+use super::text::lexer::{self, Language};
 use crate::diagnostic::Diagnostic;
 
 pub fn explain(error: &WithSpan<ValidationError>, module: &Module, map: &SourceMap) -> Diagnostic {
@@ -21,7 +22,17 @@ pub fn explain(error: &WithSpan<ValidationError>, module: &Module, map: &SourceM
         message.unwrap_or_else(|| causes.last().map(|cause| without_handles(&cause.to_string())).unwrap_or_default());
     // The spans go from the function to the expression.
     let span = error.spans().map(|(span, _)| *span).filter(|span| span.is_defined()).last();
-    map.error(span.unwrap_or_default(), message)
+    let entry_point = || match error.as_inner() {
+        ValidationError::EntryPoint { name, .. } => function_name(name, map),
+        _ => None,
+    };
+    map.error(span.or_else(entry_point).unwrap_or_default(), message)
+}
+
+/// naga keeps no span for a WGSL entry point.
+fn function_name(name: &str, map: &SourceMap) -> Option<Span> {
+    let tokens: Vec<_> = lexer::tokens(&map.files().next()?.text, SourceMap::FIRST_BYTE, Language::Wgsl).collect();
+    tokens.windows(2).find(|pair| pair[0].text == "fn" && pair[1].text == name).map(|pair| pair[1].span)
 }
 
 fn common_mistake(error: &FunctionError, module: &Module) -> Option<String> {

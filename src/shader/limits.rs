@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use naga::{Block, Expression, Function, Module, Span, Statement};
+use naga::{Block, Expression, Function, Module, Span, Statement, TypeInner};
 
 use super::SourceMap;
 use super::text::lexer::Token;
@@ -52,7 +52,11 @@ pub fn check_tokens(tokens: &[Token], map: &SourceMap) -> Result<(), Diagnostic>
     for (index, token) in tokens.iter().enumerate() {
         let before_else = tokens.get(index + 1).is_some_and(|next| next.text == "else");
         match token.text {
-            "(" | "[" | "{" => outer.push(level),
+            "(" | "{" => outer.push(level),
+            "[" => {
+                level.operators += 1;
+                outer.push(level);
+            }
             ")" | "]" => level = outer.pop().unwrap_or_default(),
             "," => level.operators = outer.last().map_or(0, |outer: &Level| outer.operators),
             ";" | "}" => {
@@ -63,7 +67,7 @@ pub fn check_tokens(tokens: &[Token], map: &SourceMap) -> Result<(), Diagnostic>
                     if before_else { level.branches + 1 } else { outer.last().map_or(0, |outer| outer.branches) };
                 level = Level { operators: 0, branches };
             }
-            text if text.starts_with(['+', '-', '*', '/', '%', '&', '|', '^', '<', '>', '!', '~', '?']) => {
+            text if text.starts_with(['+', '-', '*', '/', '%', '&', '|', '^', '<', '>', '!', '~', '?', '.']) => {
                 level.operators += 1
             }
             _ => {}
@@ -75,6 +79,25 @@ pub fn check_tokens(tokens: &[Token], map: &SourceMap) -> Result<(), Diagnostic>
         if level.operators > 8 * CHAIN {
             return Err(map.error(token.span, too_long()));
         }
+    }
+    Ok(())
+}
+
+/// Refuses arrays and structs inside one another past the limit.
+pub fn check_types(module: &Module, map: &SourceMap) -> Result<(), Diagnostic> {
+    let mut depths = Vec::new();
+    for (handle, ty) in module.types.iter() {
+        let depth = match &ty.inner {
+            TypeInner::Array { base, .. } => depths[base.index()] + 1,
+            TypeInner::Struct { members, .. } => {
+                members.iter().map(|member| depths[member.ty.index()] + 1).max().unwrap_or(1)
+            }
+            _ => 0,
+        };
+        if depth > NESTING {
+            return Err(map.error(module.types.get_span(handle), too_deep()));
+        }
+        depths.push(depth);
     }
     Ok(())
 }

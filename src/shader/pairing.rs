@@ -26,7 +26,7 @@ pub enum FileStage {
 /// Hands `look` the file's tokens: none if it cannot be read.
 pub(crate) fn with_tokens<T>(path: &Path, files: &Files, look: impl FnOnce(&[Token]) -> T) -> T {
     let text = include::read(path, files).unwrap_or_default();
-    look(&lexer::tokens(&text, 1, Language::of(path)).collect::<Vec<_>>())
+    look(&lexer::tokens(&text, SourceMap::FIRST_BYTE, Language::of(path)).collect::<Vec<_>>())
 }
 
 /// What a shader file holds, by its name or else its content. `None` if it is not a shader.

@@ -2,10 +2,12 @@
 
 mod cases;
 mod cli;
+mod compiler;
 mod editor;
 mod images;
 mod inspect;
 mod lighting;
+mod messages;
 mod models;
 mod passes;
 mod support;

@@ -7,6 +7,7 @@ use naga::ShaderStage;
 
 use super::outline::Outline;
 use super::preprocess::{Preprocessor, Texts};
+use super::subroutines::{self, Choices};
 use super::version::{self, Version};
 use super::zeroing;
 use crate::diagnostic::Diagnostic;
@@ -31,17 +32,25 @@ const SHADERTOY: &[(&str, &str)] = &[
     ("iChannelTime", "uniform float iChannelTime[4];"),
     ("iChannelResolution", "uniform vec3 iChannelResolution[4];"),
 ];
-const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+const SHADERTOY_MACROS: &[&str] = &["HW_PERFORMANCE 1"];
 const SHADERTOY_MAIN: &str = "void main() {
     vec4 shadelab_color = vec4(0.0, 0.0, 0.0, 1.0);
     mainImage(shadelab_color, gl_FragCoord.xy);
     gl_FragColor = shadelab_color;
 }";
 
+/// A function that encodes a linear colour, under the name that takes the place of `NAME`.
+const SRGB: &str = "vec4 NAME(vec4 c) {
+    vec3 curve = 1.055 * pow(max(c.rgb, 0.0031308), vec3(1.0 / 2.4)) - 0.055;
+    return vec4(min(curve, 12.92 * c.rgb), c.a);
+}";
 const THREE_JS: &[(&str, &str)] = &[
     ("viewMatrix", "uniform mat4 viewMatrix;"),
     ("cameraPosition", "uniform vec3 cameraPosition;"),
     ("isOrthographic", "const bool isOrthographic = false;"),
+    ("sRGBTransferOETF", SRGB),
+    ("linearToOutputTexel", SRGB),
 ];
 const THREE_JS_VERTEX: &[(&str, &str)] = &[
     ("modelMatrix", "uniform mat4 modelMatrix;"),
@@ -115,6 +124,7 @@ pub struct Prepared<'a> {
     pub version: Version,
     /// Another version that the host would accept, where the shader names none.
     pub alternative: Option<Version>,
+    pub choices: Choices,
 }
 
 impl Prepared<'_> {
@@ -132,11 +142,15 @@ pub fn prepare<'a>(
 ) -> Result<Prepared<'a>, Diagnostic> {
     let mut source = Preprocessor::new(assumed.unwrap_or(Version::ES_100), texts, files);
     source.predefine(if job.has_model { MODEL_MACROS } else { &[] });
-    source.predefine(if assumed.is_some() { &["HW_PERFORMANCE 1"][..] } else { &[] });
+    source.predefine(SHADERTOY_MACROS);
     source.read(&job.path, job.common.as_deref())?;
     check_characters(&source.tokens, &source.map)?;
     limits::check_tokens(&source.tokens, &source.map)?;
 
+    let mut choices = Choices::new();
+    if source.version.is_some_and(|version| !version.is_es && version.number >= 400) {
+        (source.tokens, choices) = subroutines::rewrite(&source.tokens, texts);
+    }
     let outline = Outline::of(&source.tokens);
     let main_image = outline.definition("mainImage").map(|function| source.tokens[function.at].span);
     let main_image = main_image.or(source.defined_at("mainImage")).filter(|_| job.stage == ShaderStage::Fragment);
@@ -161,7 +175,7 @@ pub fn prepare<'a>(
         Version::ES_100
     });
     let tokens = [header(version, &source.extensions, texts), body].concat();
-    Ok(Prepared { tokens, map: source.map, host, version, alternative })
+    Ok(Prepared { tokens, map: source.map, host, version, alternative, choices })
 }
 
 fn check_characters(tokens: &[Token], map: &SourceMap) -> Result<(), Diagnostic> {
@@ -185,15 +199,16 @@ fn host(job: &Job, tokens: &[Token], outline: &Outline) -> Host {
                 outline.globals().any(|global| meaning::attribute(global.name) == Some(Attribute::Position));
             !has_position && ["position", "uv", "projectionMatrix", "modelViewMatrix"].into_iter().any(is_undeclared)
         }
-        _ => job.follows_three_js || THREE_JS.iter().any(|&(name, _)| is_undeclared(name)),
+        _ => job.follows_three_js || ["viewMatrix", "cameraPosition"].into_iter().any(is_undeclared),
     };
     if is_three_js { Host::ThreeJs } else { Host::Plain }
 }
 
 /// Declares those of the host's names that the shader mentions and does not declare itself.
 fn supplied(job: &Job, host: Host, tokens: &[Token], outline: &Outline) -> String {
-    let owned =
-        |table: &[(&'static str, &str)]| table.iter().map(|&(name, text)| (name, text.to_owned())).collect::<Vec<_>>();
+    let owned = |table: &[(&'static str, &str)]| {
+        table.iter().map(|&(name, text)| (name, text.replace("NAME", name))).collect::<Vec<_>>()
+    };
     let channel = |name: &'static str| {
         let kind = if job.cube_samplers.iter().any(|cube| cube == name) { "Cube" } else { "2D" };
         (name, format!("uniform sampler{kind} {name};"))

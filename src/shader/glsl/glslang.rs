@@ -76,6 +76,7 @@ fn resources() -> glslang_resource_t {
         max_texture_coords: 8,
         max_draw_buffers: 8,
         max_samples: 4,
+        max_atomic_counter_bindings: 8,
         max_vertex_attribs: 16,
         max_texture_image_units: 16,
         max_vertex_texture_image_units: 16,

@@ -9,6 +9,7 @@ mod lower;
 mod outline;
 mod preprocess;
 mod spirv;
+mod subroutines;
 mod version;
 mod worker;
 mod zeroing;
@@ -38,27 +39,40 @@ pub struct Unit {
     stage: ShaderStage,
     words: Vec<u32>,
     listing: Listing,
+    choices: subroutines::Choices,
     finished: Recent<Vec<Wire>, Arc<Compiled>>,
 }
 
-/// Why glslang refused a shader, and how far it got in the user's code.
+/// Why glslang refused a shader, how far it got in the user's code, and how else the shader could be read.
 struct Refusal {
     error: Diagnostic,
     progress: usize,
+    /// A Shadertoy channel that was given a direction.
+    cube: Option<String>,
     alternative: Option<Version>,
 }
 
 impl Unit {
-    /// Where a host takes two versions, the shader is read as either; if neither will do, the better fit is reported.
+    /// A host may take two versions, and a Shadertoy channel may be a cube map. Each reading is tried in turn, and if
+    /// none will do, the one that got furthest is reported.
     pub fn load(job: &Job, workers: &Workers, files: &Files) -> Result<Self, Diagnostic> {
-        let first = match Self::load_as(job, None, workers, files)? {
+        let (mut job, mut assumed) = (job.clone(), None);
+        let mut best = match Self::load_as(&job, assumed, workers, files)? {
             Ok(unit) => return Ok(unit),
             Err(refusal) => refusal,
         };
-        match first.alternative.map(|version| Self::load_as(job, Some(version), workers, files)) {
-            Some(Ok(Ok(unit))) => Ok(unit),
-            Some(Ok(Err(second))) if second.progress > first.progress => Err(second.error),
-            _ => Err(first.error),
+        loop {
+            let mut next = job.clone();
+            match (best.cube.take(), best.alternative.filter(|_| assumed.is_none())) {
+                (Some(channel), _) => next.cube_samplers.push(channel),
+                (None, Some(version)) => assumed = Some(version),
+                (None, None) => return Err(best.error),
+            }
+            match Self::load_as(&next, assumed, workers, files) {
+                Ok(Ok(unit)) => return Ok(unit),
+                Ok(Err(refusal)) if refusal.progress > best.progress => (job, best) = (next, refusal),
+                _ => {}
+            }
         }
     }
 
@@ -78,13 +92,25 @@ impl Unit {
             Err(log) => {
                 let (error, token) = explain::log(&log, &shader, &outline);
                 let progress = shader.tokens.iter().take(token).filter(|token| token.span.is_defined()).count();
-                return Ok(Err(Refusal { error, progress, alternative: shader.alternative }));
+                let call = shader.tokens.get(token..token + 3).filter(|call| call[0].text.starts_with("texture"));
+                let cube =
+                    call.map(|call| call[2].text).filter(|name| dialect::CHANNELS.contains(name)).map(str::to_owned);
+                return Ok(Err(Refusal { error, progress, cube, alternative: shader.alternative }));
             }
         };
         let (listing, map, stage) = (Listing::new(&shader.tokens, &outline), shader.map, job.stage);
         let varyings =
             lower::varyings(lower::Source { spirv: &Spirv::parse(&words), listing: &listing, map: &map, stage })?;
-        Ok(Ok(Self { map, host: shader.host, varyings, stage, words, listing, finished: Recent::new(2) }))
+        Ok(Ok(Self {
+            map,
+            host: shader.host,
+            varyings,
+            stage,
+            words,
+            listing,
+            choices: shader.choices,
+            finished: Recent::new(2),
+        }))
     }
 
     pub fn finish(&self, wires: Vec<Wire>) -> Result<Arc<Compiled>, Diagnostic> {
@@ -98,7 +124,11 @@ impl Unit {
                     map: &self.map,
                     stage: self.stage,
                 };
-                lower::lower(source, wires).map(Arc::new)
+                let mut compiled = lower::lower(source, wires)?;
+                for uniform in &mut compiled.interface.uniforms {
+                    uniform.hints.choices.extend(self.choices.get(&uniform.name).into_iter().flatten().cloned());
+                }
+                Ok(Arc::new(compiled))
             },
         )
     }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv::{Decoration, Dim, Op, StorageClass};
+use spirv::{Decoration, Dim, ExecutionMode, Op, StorageClass};
 
 use crate::shader::{Scalar, Shape};
 
@@ -68,6 +68,8 @@ pub struct Function<'a> {
 #[derive(Debug, Default)]
 pub struct Spirv<'a> {
     pub entry: Id,
+    /// Whether `gl_FragCoord` is declared with another origin.
+    pub moves_origin: bool,
     pub constants: FxHashMap<Id, Instruction<'a>>,
     pub globals: IndexMap<Id, Global>,
     pub functions: FxHashMap<Id, Function<'a>>,
@@ -118,6 +120,11 @@ impl<'a> Spirv<'a> {
     fn declare(&mut self, instruction: Instruction<'a>) {
         match (instruction.op, instruction.words) {
             (Op::EntryPoint, &[_, id, ..]) => self.entry = id,
+            (Op::ExecutionMode, &[_, mode]) => {
+                self.moves_origin |= [ExecutionMode::OriginUpperLeft, ExecutionMode::PixelCenterInteger]
+                    .map(|mode| mode as u32)
+                    .contains(&mode);
+            }
             (Op::Name, [id, name @ ..]) => _ = self.names.insert((*id, None), name),
             (Op::MemberName, [id, member, name @ ..]) => _ = self.names.insert((*id, Some(*member)), name),
             (Op::Decorate, [id, rest @ ..]) => self.decorate((*id, None), rest),

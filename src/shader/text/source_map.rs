@@ -27,6 +27,9 @@ struct Placed {
 }
 
 impl SourceMap {
+    /// The number of the first file's first byte.
+    pub(crate) const FIRST_BYTE: usize = 1;
+
     /// Returns the number of the file's first byte. One number is left free before each file.
     pub(crate) fn add(&mut self, path: &Path, text: Arc<str>) -> usize {
         let start = self.end() + 1;

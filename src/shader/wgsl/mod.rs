@@ -36,6 +36,7 @@ impl Unit {
         let tokens: Vec<_> = lexer::tokens(text, 0, Language::Wgsl).collect();
         limits::check_tokens(&tokens, &map)?;
         let mut module = naga::front::wgsl::parse_str(text).map_err(|error| explain(&error, &tokens, &map))?;
+        limits::check_types(&module, &map)?;
         resources::renumber(&mut module, ShaderStage::Vertex, &map)?;
         link::validate(&module, &map)?;
         Ok(Self { module, map, stages: Default::default() })

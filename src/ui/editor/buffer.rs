@@ -146,7 +146,7 @@ impl Buffer {
     pub fn failure(&self) -> Option<Diagnostic> {
         let message = match self.problem.as_ref()? {
             Problem::Unreadable(error) | Problem::Failed(error) => return Some(error.clone()),
-            Problem::Conflict => "the file changed on disk while you were editing it".to_owned(),
+            Problem::Conflict => "the file also changed on disk".to_owned(),
             Problem::Unencodable(unencodable) => format!("not saved: {unencodable}"),
         };
         Some(Diagnostic::error(message).in_file(&self.path))

@@ -11,7 +11,7 @@ use super::{Find, Input, diagnostics_in};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::files::absolute;
 use crate::shader::inspect::Reading;
-use crate::ui::inspect::{DIGITS, paint_swatch, swatch_colour};
+use crate::ui::inspect::{DIGITS, accent, paint_swatch, swatch_colour};
 
 const GAP: f32 = 16.0;
 
@@ -64,7 +64,7 @@ pub fn annotate(ui: &mut Ui, page: &Page, beneath: ShapeIdx, path: &Path, input:
                 x += 14.0;
             }
             let value = format!("{} = {}", reading.variable.name, reading.text(&reading.value, Some(DIGITS)));
-            x = note(ui, row, x, value, ui.visuals().hyperlink_color) + GAP;
+            x = note(ui, row, x, value, accent(ui)) + GAP;
         }
     }
 }

@@ -7,6 +7,8 @@ use crate::preset::Shown;
 use crate::shader::Scalar;
 use crate::shader::inspect::{Variable, colours, number_text};
 
+/// Room for the key beside the ramp.
+const KEY_WIDTH: f32 = 116.0;
 const CHANNELS: [Color32; 3] = [Color32::RED, Color32::GREEN, Color32::BLUE];
 
 fn rgb([r, g, b]: [u8; 3]) -> Color32 {
@@ -22,7 +24,12 @@ pub fn variable_legend(ui: &mut Ui, shown: &Shown, variable: &Variable, [low, hi
         (true, false) => vec![vec![Color32::BLACK, Color32::WHITE]],
         (false, _) => channels.map(|full| vec![Color32::BLACK, *full]).collect(),
     };
-    let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 15.0), Sense::hover());
+    let row = ui.horizontal(|ui| {
+        let (bar, _) = ui.allocate_exact_size(vec2((ui.available_width() - KEY_WIDTH).max(40.0), 15.0), Sense::hover());
+        key(ui, rgb(colours::UNREACHED), rgb(colours::UNREACHED_STRIPE), "not reached");
+        bar
+    });
+    let bar = row.inner;
     let height = bar.height() / ramps.len() as f32;
     for (index, stops) in ramps.iter().enumerate() {
         let top = bar.top() + height * index as f32;
@@ -33,11 +40,12 @@ pub fn variable_legend(ui: &mut Ui, shown: &Shown, variable: &Variable, [low, hi
     let reach = low.abs().max(high.abs());
     let (low, high) = if shown.signed { (-reach, reach) } else { (low, high) };
     let [low, high] = [low, high].map(|end| number_text(end.into(), Scalar::Float, Some(DIGITS)));
-    let names = ["x red", "y green", "z blue"][..variable.shape.rows.min(3) as usize].join(", ");
+    let names = if variable.shape.rows == 2 { "xy as RG" } else { "xyz as RGB" };
     ui.horizontal(|ui| {
+        ui.set_width(bar.width());
         let middle = ui.available_rect_before_wrap().center();
         let between = if !is_one_number {
-            &names
+            names
         } else if shown.signed {
             "0"
         } else {
@@ -48,7 +56,6 @@ pub fn variable_legend(ui: &mut Ui, shown: &Shown, variable: &Variable, [low, hi
         ui.label(low);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.label(high));
     });
-    ui.horizontal(|ui| key(ui, rgb(colours::UNREACHED), rgb(colours::UNREACHED_STRIPE), "never reached"));
 }
 
 pub fn bad_numbers_legend(ui: &mut Ui) {

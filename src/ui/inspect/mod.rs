@@ -24,6 +24,11 @@ pub fn swatch_colour(reading: &Reading) -> Option<Color32> {
         .then(|| Color32::from_rgb(channel(0), channel(1), channel(2)))
 }
 
+/// For probed names and values. egui's own link colour is too pale to read on white.
+pub fn accent(ui: &Ui) -> Color32 {
+    if ui.visuals().dark_mode { Color32::from_rgb(110, 180, 255) } else { Color32::from_rgb(0, 95, 175) }
+}
+
 pub fn paint_swatch(ui: &Ui, rect: Rect, colour: Color32) {
     ui.painter().rect(rect, 2, colour, (1.0, ui.visuals().weak_text_color()), StrokeKind::Inside);
 }

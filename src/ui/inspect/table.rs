@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use egui::{Align, Label, Layout, RichText, Sense, Ui, vec2};
 
 use super::picker::whereabouts;
-use super::{DIGITS, paint_swatch, swatch_colour};
+use super::{DIGITS, accent, paint_swatch, swatch_colour};
 use crate::diagnostic::Location;
 use crate::shader::Scalar;
 use crate::shader::inspect::{Probe, Reading};
@@ -54,8 +54,15 @@ impl ProbeTable {
         if sides.len() == 2 {
             ui.checkbox(&mut self.only_differences, "Only differences");
         }
-        let mut function = None;
-        for row in rows(&sides) {
+        ui.scope(|ui| self.rows(ui, &sides)).inner.or(event)
+    }
+
+    fn rows(&mut self, ui: &mut Ui, sides: &[&Probe]) -> Option<ProbeEvent> {
+        // Small enough for three numbers to fit on a line.
+        let body = egui::TextStyle::Body.resolve(ui.style());
+        ui.style_mut().override_font_id = Some(egui::FontId { size: body.size * 0.85, ..body });
+        let (mut function, mut event) = (None, None);
+        for row in paired(sides) {
             let Some(reading) = row.iter().flatten().next() else { continue };
             if self.only_differences && is_same(&row) {
                 continue;
@@ -94,7 +101,7 @@ impl ProbeTable {
             ui.spacing_mut().interact_size.y = 0.0;
             let name = ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), |ui| {
                 ui.set_width(width);
-                let name = RichText::new(&variable.name).color(ui.visuals().hyperlink_color);
+                let name = RichText::new(&variable.name).color(accent(ui));
                 ui.add(
                     Label::new(name).truncate().show_tooltip_when_elided(false).selectable(false).sense(Sense::click()),
                 )
@@ -111,7 +118,7 @@ impl ProbeTable {
                     && a.variable.shape.scalar != Scalar::Bool
                 {
                     let change: Vec<_> = a.value.iter().zip(&b.value).map(|(a, b)| b - a).collect();
-                    ui.weak(format!("B-A {}", a.text(&change, Some(DIGITS))));
+                    ui.weak(format!("B-A: {}", a.text(&change, Some(DIGITS))));
                 }
             });
             let hint = format!("{}: {}\nClick to show it", variable.label, whereabouts(variable));
@@ -128,12 +135,12 @@ impl ProbeTable {
                 ui.weak(tag);
             }
             let Some(reading) = reading else {
-                ui.weak("never reached");
+                ui.weak("not reached");
                 return;
             };
             if let Some(colour) = swatch_colour(reading) {
-                let (rect, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
-                paint_swatch(ui, rect, colour);
+                let (rect, _) = ui.allocate_exact_size(vec2(12.0, 15.0), Sense::hover());
+                paint_swatch(ui, rect.shrink2(vec2(0.0, 1.5)), colour);
             }
             numbers(ui, reading, &reading.value);
             if reading.times > 1 {
@@ -180,7 +187,7 @@ fn warnings(ui: &mut Ui, probe: &Probe) -> Option<ProbeEvent> {
 }
 
 /// For each variable that any side reached, each side's reading, in source order.
-fn rows<'a>(sides: &[&'a Probe]) -> Vec<Vec<Option<&'a Reading>>> {
+fn paired<'a>(sides: &[&'a Probe]) -> Vec<Vec<Option<&'a Reading>>> {
     let mut rows = Vec::new();
     let mut places = HashMap::new();
     for (side, probe) in sides.iter().enumerate() {

@@ -72,6 +72,13 @@ fn a_discarded_pixel_is_not_blamed_for_the_loop_that_it_would_have_entered() {
 }
 
 #[test]
+fn derivatives_after_a_guarded_loop_are_right_along_a_triangle_s_edge() {
+    let body =
+        "x = 0.0; for (int i = 0; i < 2 * n; i++) x += gl_FragCoord.x + gl_FragCoord.y; x = dFdx(x) * dFdy(x) / 20.0;";
+    assert!(glsl(body).draw().unwrap().pixels().all(|pixel| pixel.0 == [51, 51, 51, 255]));
+}
+
+#[test]
 fn loops_that_provably_end_cost_nothing() {
     let device = Device { vertex_stage_can_write: true, is_software: true };
     let has_log = |scene: Scene| instrument(scene.frame.picture().program, &Tool::Plain, device).unwrap().log_words > 0;

@@ -41,7 +41,7 @@ fn two_probes_are_pinned_and_compared() {
     click(&mut ui, "Pin");
     ui.state_mut().1 = [5, 0];
     ui.run();
-    ui.get_by_label("B-A (4.0, 0.0)");
+    ui.get_by_label("B-A: (4.0, 0.0)");
     ui.get_by_label("0.75");
     click(&mut ui, "Only differences");
     assert!(ui.query_by_label("0.75").is_none());

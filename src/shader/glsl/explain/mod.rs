@@ -33,7 +33,7 @@ pub fn log(log: &str, shader: &Prepared, outline: &Outline) -> (Diagnostic, usiz
     };
     let mut complaint = Complaint { shader, outline, at, subject, reason: reason.trim() };
     complaint.find_subject();
-    (complaint.explain(), at)
+    (complaint.explain(), complaint.at)
 }
 
 impl<'a> Complaint<'a> {
@@ -48,6 +48,10 @@ impl<'a> Complaint<'a> {
             depth += i32::from(self.text(at) == ")") - i32::from(self.text(at) == "(");
             if depth <= 0 && self.text(at) == self.subject {
                 self.at = at;
+                return;
+            }
+            if depth == 0 && at < last && self.subject == "constructor" && self.text(last) == ")" {
+                self.at = at.saturating_sub(1);
                 return;
             }
             if at < last && matches!(self.text(at), ";" | "{" | "}") {
@@ -86,6 +90,13 @@ impl<'a> Complaint<'a> {
             _ if says("redefinition") || says("already has a body") => self.declared_twice(),
             _ if says("Reserved word") => self.reserved(),
             _ if let Some(error) = self.about_types() => error,
+            _ if let Some(name) = reason.strip_prefix("function does not return a value: ") => {
+                let at = self.outline.definition(name).map_or(self.at, |function| function.at);
+                self.error_at(at, format!("`{name}` has no `return`"))
+            }
+            _ if says("function syntax on variable") => self
+                .error(format!("`{subject}` is a variable here, so it cannot be called"))
+                .help("rename the variable"),
             _ if says("l-value required") => self.read_only(),
             _ if says("not supported for this version")
                 || says("not supported with this profile")
@@ -112,8 +123,13 @@ impl<'a> Complaint<'a> {
         let Some(found) =
             found.filter(|found| found.span.is_defined() && !self.reason.contains("unexpected end of file"))
         else {
-            return self.error("the file ends too early").help("a `}` or a `;` may be missing");
+            let last = self.shader.tokens.iter().rposition(|token| token.span.is_defined()).unwrap_or_default();
+            return self.error_at(last, "the file ends too early").help("a `}` or a `;` may be missing");
         };
+        let count = |brace| self.shader.tokens[..self.at].iter().filter(|token| token.text == brace).count();
+        if found.text == "}" && count("{") == count("}") {
+            return self.error("this `}` has no `{`");
+        }
         if let Some(error) = self.unknown_type().or_else(|| self.missing_semicolon(found)) {
             return error;
         }

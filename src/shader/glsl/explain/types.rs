@@ -75,7 +75,8 @@ fn is_whole_number(token: &Token) -> bool {
 fn type_name(description: &str) -> String {
     let words: Vec<_> = description.split_whitespace().collect();
     let before = |word| words.iter().position(|&other| other == word).and_then(|at| words.get(at.checked_sub(1)?));
-    let scalar = words.last().copied().unwrap_or_default();
+    // A built-in variable's name may follow.
+    let scalar = words.iter().copied().rfind(|word| word.starts_with(char::is_lowercase)).unwrap_or_default();
     let prefix = if scalar == "float" { "" } else { scalar.get(..1).unwrap_or_default() };
     let element = match (before("vector"), before("matrix").and_then(|size| size.split_once('X'))) {
         _ if description.contains("structure") => "struct".to_owned(),

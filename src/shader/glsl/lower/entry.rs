@@ -156,6 +156,9 @@ impl Entry<'_, '_> {
     fn input(&mut self, port: &Port) -> Lowered<()> {
         let source = self.context.source;
         let built_in = match port.leaf.name.as_str() {
+            "gl_FragCoord" if source.spirv.moves_origin => {
+                return Err(source.unsupported(port.span, "`origin_upper_left` and `pixel_center_integer`"));
+            }
             "gl_FragCoord" => BuiltIn::Position { invariant: false },
             "gl_FrontFacing" => BuiltIn::FrontFacing,
             "gl_VertexID" => BuiltIn::VertexIndex,

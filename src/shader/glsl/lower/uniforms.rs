@@ -114,20 +114,14 @@ impl Uniforms {
                 extent.columns <= SLOTS && extent.samplers <= limits::TEXTURES && extent.depth <= limits::NESTING;
             fits && matches!(global.class, StorageClass::UniformConstant | StorageClass::Uniform)
         };
-        let globals = source.spirv.globals.values().filter(is_uniform);
-        let mut uniforms: Vec<_> = globals.flat_map(|global| self.describe(global, source, warnings)).collect();
-        uniforms.sort_by_key(|&(declaration, _)| declaration);
-        interface.uniforms.extend(uniforms.into_iter().map(|(_, uniform)| uniform));
+        let mut globals: Vec<_> = source.spirv.globals.values().filter(is_uniform).collect();
+        let first_leaf = |global: &&Global| leaves::of(global, source.spirv, source.listing).into_iter().next();
+        globals.sort_by_cached_key(|global| first_leaf(global).and_then(|leaf| leaf.declarations.first().copied()));
+        interface.uniforms.extend(globals.into_iter().flat_map(|global| self.describe(global, source, warnings)));
         self.describe_textures(source, interface);
     }
 
-    /// Each leaf, after the token that declares it.
-    fn describe(
-        &self,
-        global: &Global,
-        source: Source,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Vec<(Option<usize>, Uniform)> {
+    fn describe(&self, global: &Global, source: Source, warnings: &mut Vec<Diagnostic>) -> Vec<Uniform> {
         let Source { spirv, listing, map, .. } = source;
         let mut slot = self.places.get(&global.id).filter(|_| self.buffer.is_some()).map(|place| place.slot);
         let mut initial = match global.initialiser {
@@ -162,7 +156,7 @@ impl Uniforms {
                 warnings.extend(hints::annotate(&mut uniform, listing.span(declaration), map));
             }
             if uniform.used || uniform.declared.is_some() {
-                described.push((leaf.declarations.first().copied(), uniform));
+                described.push(uniform);
             }
         }
         described

@@ -12,6 +12,14 @@ fn guard_begin() -> u32 {
     return reported;
 }
 
+// A software driver also runs the pixels just outside a triangle, and lets them read no memory. They would loop on
+// along every edge, so they run their loops only while a covered pixel of their 2x2 quad needs them for derivatives.
+fn guard_follow_quad(coverage: u32) {
+    let runs = f32((coverage != 0u) & (guard_spent == 0u));
+    let row_runs = runs + abs(dpdxFine(runs));
+    guard_spent = select(LOOP_LIMIT, 0u, row_runs + abs(dpdyFine(row_runs)) > 0.0);
+}
+
 fn guard_enter() -> u32 {
     return guard_spent;
 }
@@ -54,9 +62,9 @@ fn guard_check_driver(reported: u32) {
     guard_stopped |= turns < 2u;
 }
 
-fn guard_report() {
+fn guard_report(reported: u32) {
     guard_settle();
-    if guard_stopped {
+    if guard_stopped & (reported == 0u) {
         atomicMax(&inspect_log.runaway, max(guard_suspect, 1u << LOOP_BITS));
     }
 }

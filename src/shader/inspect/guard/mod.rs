@@ -83,12 +83,18 @@ pub fn watch<T>(code: &mut Code, device: Device, run: impl FnOnce(&mut Code) -> 
     if device.is_software {
         code.run("guard_check_driver", &[reported]);
     }
-    code.run("guard_report", &[]);
+    code.run("guard_report", &[reported]);
     outputs
 }
 
 pub fn watch_fragment<T>(code: &mut Code, device: Device, run: impl FnOnce(&mut Code) -> T) -> T {
-    let outputs = watch(code, device, run);
+    let outputs = watch(code, device, |code| {
+        if device.is_software {
+            let coverage = code.coverage();
+            code.run("guard_follow_quad", &[coverage]);
+        }
+        run(code)
+    });
     code.run("guard_discard", &[]);
     outputs
 }
