@@ -32,23 +32,22 @@ impl Text {
     /// `content` as a new version of the file `original`, with its encoding and BOM. Lines that it had keep their
     /// very bytes, unreadable ones and the ending included; the others end as its first line does.
     pub fn encode_like(original: &[u8], content: &str) -> Result<Vec<u8>, Unencodable> {
-        let encoding = Self::decode(original).encoding;
+        let Self { content: old_content, encoding } = Self::decode(original);
         let (bom, body) = original.split_at(Encoding::for_bom(original).map_or(0, |(_, length)| length));
-        let decode = |bytes| encoding.decode_without_bom_handling(bytes);
         let newline = encode(encoding, "\n");
         let old_lines = raw_lines(body, encoding);
         let usual_ending = old_lines.first().map(|(_, ending)| *ending).filter(|ending| !ending.is_empty());
-        let has_unreadable_bytes = decode(body).1;
+        let has_unreadable_bytes = encoding.decode_without_bom_handling(body).1;
         let mut kept = HashMap::<_, VecDeque<_>>::new();
-        old_lines.iter().for_each(|line| kept.entry(decode(line.0).0).or_default().push_back(*line));
+        old_content.split('\n').zip(&old_lines).for_each(|(text, raw)| kept.entry(text).or_default().push_back(*raw));
 
         let mut bytes = bom.to_vec();
         let mut lines = content.split('\n').enumerate().peekable();
         while let Some((index, line)) = lines.next() {
             let old = kept.get_mut(line).and_then(VecDeque::pop_front);
             let new = old.map_or_else(|| encode(encoding, line), |(old, _)| old.to_vec());
-            let loses_bytes = old.is_none() && has_unreadable_bytes && line.contains(char::REPLACEMENT_CHARACTER);
-            if loses_bytes || encoding.decode_without_bom_handling(&new).0 != line {
+            let loses_bytes = has_unreadable_bytes && line.contains(char::REPLACEMENT_CHARACTER);
+            if old.is_none() && (loses_bytes || encoding.decode_without_bom_handling(&new).0 != line) {
                 return Err(Unencodable { line: index + 1, encoding: encoding.name() });
             }
             bytes.extend(new);

@@ -13,7 +13,7 @@ use super::{Gpu, Surface};
 use crate::diagnostic::Diagnostic;
 use crate::project::Frame;
 use crate::shader::inspect::{self, Instrumented, LogReader, Tool};
-use crate::shader::{Convention, Interface, Program, Sampler, Slot, Texel};
+use crate::shader::{Convention, Interface, Program, Sampler, Slot, Texel, limits};
 
 pub(super) struct Pipeline {
     pub raw: wgpu::RenderPipeline,
@@ -53,7 +53,8 @@ impl Pipelines {
             return built;
         }
         // Not under the lock: the window goes on drawing while another thread builds.
-        let built = build(&self.gpu, program, tool, attachments).map(Arc::new).map_err(|error| about(program, error));
+        let built = limits::with_deep_stack(|| build(&self.gpu, program, tool, attachments)).flatten();
+        let built = built.map(Arc::new).map_err(|error| about(program, error));
         self.lock().get_or_make(program, key, || built)
     }
 

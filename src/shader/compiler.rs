@@ -228,18 +228,9 @@ fn remembered<K: PartialEq, T>(
     found.map(|(built, _)| built)
 }
 
-/// Runs `work` with a stack for the deepest shader allowed, and turns a panic into a message.
 fn guarded<T: Send>(
     path: &Path,
     work: impl FnOnce() -> Result<T, Vec<Diagnostic>> + Send,
 ) -> Result<T, Vec<Diagnostic>> {
-    let failure = |cause: String| Err(Diagnostic::error(cause).in_file(path).into());
-    std::thread::scope(|scope| {
-        match std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work) {
-            Ok(thread) => {
-                thread.join().unwrap_or_else(|_| failure("this shader met a fault in shadelab's compiler".to_owned()))
-            }
-            Err(error) => failure(format!("cannot start a thread to compile on: {error}")),
-        }
-    })
+    limits::with_deep_stack(work).map_err(|error| error.in_file(path))?
 }

@@ -1,5 +1,6 @@
 //! How large a shader may be, so that none exhausts the stack, the memory or the driver's patience.
 
+use std::thread;
 use std::time::Duration;
 
 use naga::{Block, Expression, Function, Module, Span, Statement, TypeInner};
@@ -27,6 +28,16 @@ pub const TEXTURES: u32 = 128;
 pub const GLSLANG_TIME: Duration = Duration::from_secs(10);
 /// Enough for the deepest shader that these limits let through. Only what is used takes memory.
 pub const STACK_BYTES: usize = 128 * MIB as usize;
+
+/// Runs `work` with a stack for the deepest shader allowed, and turns a panic into a message.
+pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
+    thread::scope(|scope| {
+        let started = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let thread =
+            started.map_err(|error| Diagnostic::error(format!("cannot start a thread to compile on: {error}")))?;
+        thread.join().map_err(|_| Diagnostic::error("this shader met a fault in shadelab's compiler"))
+    })
+}
 
 pub fn too_deep() -> String {
     format!("the code is nested more than {NESTING} deep")

@@ -50,26 +50,26 @@ impl Library<'_> {
 
     fn file_buttons(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         let is_built_in = self.frame.is_some_and(|frame| builtin::contains(&frame.preset.request(None).fragment));
-        ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            button(ui, commands, "Open…", "Open shaders, models, images or a preset", Command::ChooseFiles);
-            ui.add_enabled_ui(self.frame.is_some(), |ui| {
-                button(ui, commands, "Save", "Save these settings as a preset", Command::Save);
-                button(ui, commands, "Save as…", "Save these settings in another file", Command::SaveAs);
+        let (is_open, copy_tip) = (self.frame.is_some(), "Copy this preset and its shaders into a new folder");
+        let rows = [
+            vec![
+                (true, "Open…", "Open shaders, models, images or a preset", Command::ChooseFiles),
+                (is_open, "Save", "Save these settings as a preset", Command::Save),
+                (is_open, "Save as…", "Save these settings in another file", Command::SaveAs),
+            ],
+            vec![
+                (is_built_in, "Edit a copy", copy_tip, Command::EditCopy),
+                (self.is_modified, "Revert", "Back to the preset's own settings", Command::Revert),
+            ],
+        ];
+        for row in rows {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 4.0;
+                for (is_enabled, text, tip, command) in row {
+                    ui.add_enabled_ui(is_enabled, |ui| button(ui, commands, text, tip, command));
+                }
             });
-            if is_built_in {
-                button(
-                    ui,
-                    commands,
-                    "Edit a copy",
-                    "Copy this preset and its shaders into a new folder",
-                    Command::EditCopy,
-                );
-            }
-            ui.add_enabled_ui(self.is_modified, |ui| {
-                button(ui, commands, "Revert", "Back to the preset's own settings", Command::Revert)
-            });
-        });
+        }
     }
 
     fn entries(&mut self, ui: &mut Ui, entries: &[Entry], has_thumbnails: bool, commands: &mut Vec<Command>) {
@@ -104,13 +104,13 @@ impl Library<'_> {
     fn shaders(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         let open = self.frame.map(|frame| absolute(&frame.preset.request(None).fragment));
         let mut last_group = None;
-        for (program, fragment) in self.catalog.shaders.iter().filter_map(|program| Some((program, program.last()?))) {
+        for entry in &self.catalog.shaders {
+            let (program, fragment) = (&entry.files(), &entry.fragment);
             let group = if builtin::contains(fragment) { "Built in" } else { "Your shaders" };
             if last_group.replace(group) != Some(group) {
                 ui.label(RichText::new(group).small().weak());
             }
-            let name = fragment.file_name().unwrap_or_default().to_string_lossy();
-            let row = Button::selectable(open == Some(absolute(fragment)), name).truncate();
+            let row = Button::selectable(open == Some(absolute(fragment)), &entry.name).truncate();
             if ui.add(row.min_size(vec2(ui.available_width(), 0.0))).on_hover_text(listed(program)).clicked() {
                 commands.push(Command::Switch(self.selection.with_dropped(program, &Default::default())));
             }

@@ -131,14 +131,13 @@ impl Options<'_> {
         });
         ui.menu_button("A shader", |ui| {
             ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
-                for (fragment, vertex) in self.catalog.shaders.iter().filter_map(|program| program.split_last()) {
+                for entry in &self.catalog.shaders {
                     let shader = Shader {
-                        vertex: vertex.first().cloned(),
-                        fragment: Some(fragment.clone()),
+                        vertex: entry.vertex.clone(),
+                        fragment: Some(entry.fragment.clone()),
                         ..Shader::default()
                     };
-                    let name = fragment.file_name().unwrap_or_default().to_string_lossy();
-                    offer(ui, &name, Some(Compare { shader: Some(shader), ..Compare::default() }));
+                    offer(ui, &entry.name, Some(Compare { shader: Some(shader), ..Compare::default() }));
                 }
             })
         });

@@ -9,6 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use shadelab::diagnostic::Diagnostic;
 use shadelab::files::{self, Files, builtin};
+use shadelab::project::Loader;
 use shadelab::shader::meaning::Attribute;
 use shadelab::shader::{self, Compiler, Dimension, FileStage, Program, Request, SliderRange, Uniform, limits};
 
@@ -34,7 +35,7 @@ fn compile(texts: &[(&str, &str)]) -> Program {
 
 #[track_caller]
 fn refusal(name: &str, text: &str) -> String {
-    try_compile(&[(name, text)]).expect_err("it compiled").remove(0).message
+    try_compile(&[(name, text)]).err().map_or("it compiled".to_owned(), |mut errors| errors.remove(0).message)
 }
 
 fn uniform<'a>(program: &'a Program, name: &str) -> &'a Uniform {
@@ -61,13 +62,19 @@ fn assert_every_back_end_writes(program: &Program) {
 #[test]
 fn every_case_and_shipped_shader_can_be_written_as_hlsl_and_metal() {
     let files = Files::default();
-    for folder in [case("glsl"), case("scenes"), case("passes"), builtin::shaders()] {
+    let mut loader = Loader::new(compiler());
+    for folder in [case("glsl"), case("scenes"), case("passes"), builtin::presets()] {
         let entries = walkdir::WalkDir::new(&folder).into_iter().map(|entry| entry.unwrap().into_path());
-        let requests = shader::pair_stages(&entries.collect::<Vec<_>>(), &files);
-        assert!(requests.len() > 3, "{folder:?}");
-        for request in requests {
-            let program = compiler().compile(&request, &files).unwrap_or_else(|errors| panic!("{}", errors[0]));
-            assert_every_back_end_writes(&program);
+        let is_case = |path: &PathBuf| match files::extension(path).as_str() {
+            "frag" => path.with_extension("png").exists(),
+            extension => extension == "toml",
+        };
+        let cases: Vec<_> = entries.filter(is_case).collect();
+        assert!(cases.len() > 3, "{folder:?}");
+        for path in cases {
+            let opened = loader.open(&selection(&path), &files, |preset| Ok(preset.clone()));
+            let (project, _) = opened.unwrap_or_else(|errors| panic!("{}", errors[0]));
+            project.assets.programs.values().for_each(|program| assert_every_back_end_writes(program));
         }
     }
 }
@@ -397,7 +404,7 @@ fn what_is_past_a_limit_is_refused() {
         (macros, "macros and includes expand to more than 4000000 tokens"),
         (calls + &main("x = f40(x);".into()), "with its calls written out, this has more than 10000000 operations"),
         (
-            structs.replace("S1 a; S1 b;", "S1 a[9000]; S1 b[9000];").lines().take(3).collect::<String>()
+            structs.replace("S1 a; S1 b;", "S1 a[90000]; S1 b[90000];").lines().take(3).collect::<String>()
                 + &main("S2 s;".into()),
             "this variable is larger than 1 MiB",
         ),
@@ -430,7 +437,7 @@ fn the_deepest_shader_allowed_draws() {
     let sum = format!("x = x{};", " + x".repeat(limits::CHAIN - 1));
     let chain = "if (x < 0.0) x++; else ".repeat(limits::NESTING - 2);
     let text = format!("void main() {{ float x = gl_FragCoord.x; {chain} {sum} gl_FragColor = vec4(x / 22500.0); }}");
-    compile(&[("a.frag", &text)]);
+    limits::with_deep_stack(|| drop(compile(&[("a.frag", &text)]))).unwrap();
     assert_eq!(middle_pixel(&[("a.frag", &text)]), [51; 3]);
 }
 

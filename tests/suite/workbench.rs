@@ -221,6 +221,7 @@ fn typing_previews_and_saves_and_a_conflict_or_a_switch_asks() {
     window.until_label("Save your edits?");
     window.click("Cancel");
     assert!(!window.0.state().has_quit());
+    window.until_label("b.frag");
     window.click("b.frag");
     window.click("Discard edits");
     window.until_color(BLUE);

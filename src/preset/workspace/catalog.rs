@@ -1,6 +1,6 @@
 //! What there is to open.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::folder::{DEPTH, is_preset, search};
@@ -9,15 +9,28 @@ use super::{Selection, stem};
 use crate::diagnostic::{Diagnostic, by_nearness};
 use crate::files::{Files, absolute, builtin, folder_of, is_folder};
 use crate::preset::{Words, load};
-use crate::shader::pair_stages;
+use crate::shader::{Request, pair_stages};
 
 /// The presets, lessons and shaders to offer: the workspace's, then the built-in ones.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Catalog {
     pub presets: Vec<Entry>,
     pub lessons: Vec<Entry>,
-    /// Each program's files: a fragment shader, after its vertex shader if it has one.
-    pub shaders: Vec<Vec<PathBuf>>,
+    pub shaders: Vec<ShaderEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShaderEntry {
+    /// The fragment shader's file name, with its folder if another has that name too.
+    pub name: String,
+    pub vertex: Option<PathBuf>,
+    pub fragment: PathBuf,
+}
+
+impl ShaderEntry {
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.vertex.iter().chain([&self.fragment]).cloned().collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,12 +52,22 @@ impl Catalog {
         let (lessons, presets): (Vec<_>, Vec<_>) = listed.into_iter().partition(|listed| listed.is_lesson);
         let [presets, lessons] = [presets, lessons].map(|list| list.into_iter().map(|listed| listed.entry).collect());
 
-        let programs = pair_stages(&found.shaders, files).into_iter();
-        let mut shaders: Vec<Vec<_>> =
-            programs.map(|it| it.vertex.into_iter().chain([it.fragment]).collect()).collect();
-        shaders.sort_by_key(|program| program.last().is_some_and(|fragment| builtin::contains(fragment)));
-        Self { presets, lessons, shaders }
+        Self { presets, lessons, shaders: programs(&found.shaders, files) }
     }
+}
+
+fn programs(shaders: &[PathBuf], files: &Files) -> Vec<ShaderEntry> {
+    let mut requests = pair_stages(shaders, files);
+    requests.sort_by_cached_key(|request| builtin::contains(&request.fragment));
+    let file_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut counts = HashMap::<_, usize>::new();
+    requests.iter().for_each(|request| *counts.entry(file_name(&request.fragment)).or_default() += 1);
+    let entry = |Request { vertex, fragment, .. }| {
+        let name = file_name(&fragment);
+        let folder = file_name(folder_of(&absolute(&fragment)));
+        ShaderEntry { name: if counts[&name] > 1 { format!("{folder}/{name}") } else { name }, vertex, fragment }
+    };
+    requests.into_iter().map(entry).collect()
 }
 
 struct Listed {

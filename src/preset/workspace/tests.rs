@@ -202,7 +202,7 @@ fn the_catalog_lists_the_workspace_first_and_notices_new_shaders() {
     let catalog = Catalog::scan(&workspace.select(&[""]), &files);
     assert_eq!((&*catalog.presets[0].name, catalog.lessons[0].title.get("en")), ("broken", "A talk"));
     assert!(builtin::contains(&catalog.presets[1].path) && builtin::contains(&catalog.lessons[1].path));
-    assert_eq!(catalog.shaders[0], [workspace.path("a.vert"), workspace.path("a.frag")]);
+    assert_eq!(catalog.shaders[0].files(), [workspace.path("a.vert"), workspace.path("a.frag")]);
     fs::write(workspace.path("new.frag"), FLAT).unwrap();
     assert!(!files.unchanged(&files.inputs()));
 }

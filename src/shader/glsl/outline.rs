@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::zeroing;
 use crate::shader::text::lexer::Token;
 
 const QUALIFIERS: &[&str] = &[
@@ -226,6 +227,7 @@ impl<'a> Scanner<'_, 'a> {
             match text {
                 "}" if depth == 0 => return,
                 "{" | "}" | ";" | ":" => _ = self.declaration(Scope::Local),
+                _ if zeroing::is_marker(&self.tokens[self.at - 1]) => _ = self.declaration(Scope::Local),
                 "(" if previous == "for" => _ = self.declaration(Scope::LoopHead),
                 _ => {}
             }

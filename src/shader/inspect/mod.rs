@@ -14,7 +14,7 @@ pub use self::guard::{LOOP_LIMIT, SOFTWARE_LOOP_LIMIT};
 pub use self::probe::{HISTORY, Probe, Reading, number_text};
 pub use self::show::colours;
 use self::{catalog::Catalog, guard::Loops, ir::Code, ir::Rewriter};
-use super::{Program, Shape};
+use super::{Program, Shape, limits};
 use crate::diagnostic::{Diagnostic, Location};
 
 /// The log's words before its cells, as `buffers.wgsl` lays them out.
@@ -36,7 +36,7 @@ pub struct Variable {
 
 /// In source order. A [`Tool`] names a variable by its index here.
 pub fn variables(program: &Program) -> Vec<Variable> {
-    Catalog::of(program).variables
+    limits::with_deep_stack(|| Catalog::of(program).variables).unwrap_or_default()
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

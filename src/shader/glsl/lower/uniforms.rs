@@ -21,6 +21,8 @@ use crate::shader::{
 };
 use crate::shader::{limits, link};
 
+type TextureAndSampler = [Handle<GlobalVariable>; 2];
+
 const SLOT_BYTES: u32 = 16;
 const SLOTS: u32 = limits::UNIFORM_BYTES / SLOT_BYTES;
 
@@ -30,7 +32,7 @@ pub struct Uniforms {
     is_read: Vec<bool>,
     buffer: Option<Handle<GlobalVariable>>,
     /// With the texture's and the sampler's globals, once code uses them.
-    textures: Vec<(Leaf, Image, Option<[Handle<GlobalVariable>; 2]>)>,
+    textures: Vec<(Leaf, Image, Option<TextureAndSampler>)>,
 }
 
 pub fn too_many_textures() -> String {
