@@ -10,7 +10,7 @@ use proptest::test_runner::{Config, RngSeed};
 use shadelab::diagnostic::Diagnostic;
 use shadelab::files::{self, Files, builtin};
 use shadelab::project::Loader;
-use shadelab::shader::meaning::Attribute;
+use shadelab::shader::meaning::{self, Attribute};
 use shadelab::shader::{self, Compiler, Dimension, FileStage, Program, Request, SliderRange, Uniform, limits};
 
 use crate::support::{Folder, case, color_at, compiler, selection, solid};
@@ -265,6 +265,33 @@ fn three_js_has_its_srgb_functions() {
     let fragment = "void main() { gl_FragColor = linearToOutputTexel(vec4(0.001, 0.2159, 1.0, 1.0)); }";
     let preset = "version = 1\nshader = { vertex = 'a.vert', fragment = 'a.frag', fill = true }";
     assert_eq!(middle_pixel(&[("a.toml", preset), ("a.vert", vertex), ("a.frag", fragment)]), [3, 128, 255]);
+}
+
+#[test]
+fn three_js_has_its_everyday_chunks_and_a_file_of_that_name_wins() {
+    let vertex = "#include <common>\n#include <fog_pars_vertex>\nvoid main() {
+        #include <begin_vertex>
+        #include <project_vertex>
+    }";
+    let fragment = "#include <common>\n#include <packing>\nvoid main() {
+        float depth = viewZToPerspectiveDepth(perspectiveDepthToViewZ(0.2159, 1.0, 9.0), 1.0, 9.0);
+        gl_FragColor = vec4(saturate(-PI), depth, viewZToOrthographicDepth(-5.0, 1.0, 9.0) * PI2 * RECIPROCAL_PI, 1.0);
+        #include <tonemapping_fragment>
+        #include <colorspace_fragment>
+    }";
+    let preset = "version = 1\nshader = { vertex = 'a.vert', fragment = 'a.frag', fill = true }";
+    let files = [("a.toml", preset), ("a.vert", vertex), ("a.frag", fragment), ("colorspace_fragment", "")];
+    assert_eq!(middle_pixel(&files[..3]), [0, 128, 255]);
+    assert_eq!(middle_pixel(&files), [0, 55, 255]);
+    assert!(refusal("a.frag", "#include <lights_pars_begin>").starts_with("cannot include `lights_pars_begin`"));
+}
+
+#[test]
+fn the_manual_lists_every_name_with_a_meaning() {
+    let manual = include_str!("../../docs/shaders.md");
+    let inputs = meaning::ATTRIBUTES.iter().flat_map(|(_, names)| *names).copied();
+    let missing: Vec<_> = meaning::known_names().chain(inputs).filter(|name| !manual.contains(&format!("`{name}`"))).collect();
+    assert_eq!(missing, [""; 0]);
 }
 
 #[test]

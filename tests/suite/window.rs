@@ -99,7 +99,7 @@ fn a_soak_of_saves_switches_and_resizes_ends_right_and_flat() {
     let desktop = Desktop::start(folder, "a.toml --size 1280x720");
     desktop.until_color([1, 1, 1]);
     // The presets' tab, and there the rows of the two presets.
-    desktop.xdotool("mousemove 40 56 click 1");
+    desktop.xdotool("mousemove 40 81 click 1");
     let switch = |row: u32, color| {
         eventually("the preset is switched", || {
             desktop.xdotool(&format!("mousemove 120 {row} click 1"));
@@ -122,8 +122,8 @@ fn a_soak_of_saves_switches_and_resizes_ends_right_and_flat() {
             desktop.folder.write("a.frag", solid(color));
             desktop.until_color(color);
             if round % 10 == 8 {
-                switch(160, [2, 2, 2]);
-                switch(110, color);
+                switch(195, [2, 2, 2]);
+                switch(143, color);
             }
         }
         desktop.xdotool("search --name shadelab windowsize 1280 720");

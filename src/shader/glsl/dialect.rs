@@ -158,7 +158,11 @@ pub fn prepare<'a>(
     if wrapped.is_some() && source.version.or(assumed).is_none() {
         return prepare(job, Some(Version::ES_300), texts, files);
     }
-    let host = if main_image.is_some() { Host::Shadertoy } else { host(job, &source.tokens, &outline) };
+    let host = match main_image {
+        Some(_) => Host::Shadertoy,
+        None if source.has_chunks => Host::ThreeJs,
+        None => host(job, &source.tokens, &outline),
+    };
     if let Some(blame) = wrapped {
         source.append(SHADERTOY_MAIN, blame)?;
     }

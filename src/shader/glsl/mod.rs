@@ -1,5 +1,6 @@
 //! GLSL: our preprocessor, glslang's checks, and our lowering of its SPIR-V to naga.
 
+mod chunks;
 mod dialect;
 mod explain;
 mod glslang;

@@ -18,8 +18,8 @@ pub fn read(path: &Path, files: &Files) -> Result<Arc<str>, Diagnostic> {
 /// One `#include` line.
 pub struct Include {
     pub path: PathBuf,
-    name: String,
-    span: Span,
+    pub name: String,
+    pub span: Span,
 }
 
 impl Include {

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use naga::Span;
 use typed_arena::Arena;
 
+use super::chunks;
 use super::version::Version;
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Files};
@@ -34,6 +35,8 @@ pub struct Preprocessor<'a> {
     pub version: Option<Version>,
     /// The names that `#extension` turns on.
     pub extensions: Vec<Token<'a>>,
+    /// Whether it includes one of three.js's chunks.
+    pub has_chunks: bool,
     files: &'a Files,
     texts: &'a Texts,
     macros: Macros<'a>,
@@ -64,6 +67,7 @@ impl<'a> Preprocessor<'a> {
             tokens: Vec::new(),
             version: None,
             extensions: Vec::new(),
+            has_chunks: false,
             files,
             texts,
             macros,
@@ -208,6 +212,12 @@ impl<'a> Preprocessor<'a> {
 
     fn include(&mut self, line: &[Token], from: &Path) -> Result<(), Diagnostic> {
         let include = Include::parse(line, from, &self.map, self.files)?;
+        let chunk = chunks::text(&include.name).filter(|_| line[2].text == "<" && !self.files.is_file(&include.path));
+        if let Some(chunk) = chunk {
+            self.has_chunks = true;
+            let placed = |token| Token { span: include.span, spelled: include.span, ..token };
+            return self.run(&include.path, &lexer::generated(chunk).map(placed).collect::<Vec<_>>());
+        }
         let path = files::absolute(&include.path);
         let tokens = match self.lexed.get(&path) {
             Some(tokens) if self.only_once.contains(&path) || self.is_guarded(tokens) => return Ok(()),
