@@ -2,39 +2,24 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
-use std::time::Duration;
 
 use glam::UVec2;
 use wgpu::{BindGroup, BufferUsages};
 
 use super::bindings::Bound;
+use super::instruments::{Instruments, Outcome};
 use super::pipeline::Pipeline;
 use super::target::{Attachments, Target};
 use super::textures::{Sampling, Textures};
 use super::{Gpu, Picture};
 use crate::diagnostic::Diagnostic;
 use crate::shader::Interface;
-use crate::shader::inspect::{Probe, Settings};
-
-/// Where each part lies in the buffer that is read back. Queries must resolve at multiples of 256.
-const TIMES_AT: u64 = 256;
-const LOG_AT: u64 = 512;
+use crate::shader::inspect::Settings;
 
 pub(super) fn fingerprint(value: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
-}
-
-/// What the GPU reported about a drawing.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outcome {
-    pub covers_nothing: bool,
-    /// Where the device can tell.
-    pub gpu_time: Option<Duration>,
-    pub probe: Option<Probe>,
-    /// About what this device cannot report.
-    pub warning: Option<Diagnostic>,
 }
 
 #[derive(Default)]
@@ -156,96 +141,4 @@ pub(super) fn bind_group<'a>(
     let entries: Vec<_> =
         resources.into_iter().map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-}
-
-/// The tools' buffers and the queries that go with one pipeline.
-pub(super) struct Instruments {
-    pipeline: Arc<Pipeline>,
-    group: BindGroup,
-    coverage: wgpu::QuerySet,
-    times: Option<wgpu::QuerySet>,
-    settings: wgpu::Buffer,
-    log: Option<wgpu::Buffer>,
-    resolved: wgpu::Buffer,
-    readback: wgpu::Buffer,
-}
-
-impl Instruments {
-    fn new(gpu: &Gpu, pipeline: &Arc<Pipeline>) -> Self {
-        let queries = |ty, count| gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count });
-        let settings = gpu.buffer(size_of::<Settings>() as u64, BufferUsages::UNIFORM);
-        let log = (pipeline.log_bytes > 0)
-            .then(|| gpu.buffer(pipeline.log_bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC));
-        let buffers = std::iter::once(&settings).chain(&log).map(wgpu::Buffer::as_entire_binding);
-        Self {
-            pipeline: pipeline.clone(),
-            group: bind_group(gpu, &pipeline.layouts[1], (0..).zip(buffers)),
-            coverage: queries(wgpu::QueryType::Occlusion, 1),
-            times: gpu.has(wgpu::Features::TIMESTAMP_QUERY).then(|| queries(wgpu::QueryType::Timestamp, 2)),
-            resolved: gpu.buffer(LOG_AT, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
-            readback: gpu.buffer(LOG_AT + pipeline.log_bytes, BufferUsages::MAP_READ),
-            settings,
-            log,
-        }
-    }
-
-    pub fn before_drawing(&self, encoder: &mut wgpu::CommandEncoder) {
-        if let Some(log) = &self.log {
-            encoder.clear_buffer(log, 0, None);
-        }
-    }
-
-    /// Clears `target`, and sets the pipeline with the tools' buffers.
-    pub fn begin_pass<'a>(
-        &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        target: &Target,
-        clear: [f32; 4],
-    ) -> wgpu::RenderPass<'a> {
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &target.color_attachments(clear),
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &target.depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store }),
-                stencil_ops: None,
-            }),
-            timestamp_writes: self.times.as_ref().map(|query_set| wgpu::RenderPassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(0),
-                end_of_pass_write_index: Some(1),
-            }),
-            occlusion_query_set: Some(&self.coverage),
-            ..Default::default()
-        });
-        pass.set_pipeline(&self.pipeline.raw);
-        pass.set_bind_group(1, &self.group, &[]);
-        pass
-    }
-
-    pub fn after_drawing(&self, encoder: &mut wgpu::CommandEncoder) {
-        encoder.resolve_query_set(&self.coverage, 0..1, &self.resolved, 0);
-        if let Some(times) = &self.times {
-            encoder.resolve_query_set(times, 0..2, &self.resolved, TIMES_AT);
-        }
-        encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, 0, LOG_AT);
-        if let Some(log) = &self.log {
-            encoder.copy_buffer_to_buffer(log, 0, &self.readback, LOG_AT, log.size());
-        }
-    }
-
-    fn read(&self, gpu: &Gpu) -> Result<Outcome, Diagnostic> {
-        gpu.read(&self.readback, |bytes| {
-            let number = |at: u64| bytemuck::pod_read_unaligned::<u64>(&bytes[at as usize..][..8]);
-            let ticks = number(TIMES_AT + 8).saturating_sub(number(TIMES_AT));
-            let nanoseconds = ticks as f64 * f64::from(gpu.queue.get_timestamp_period());
-            let log: &[u32] = bytemuck::cast_slice(&bytes[LOG_AT as usize..]);
-            self.pipeline.log.runaway_loop(log).map_or(Ok(()), Err)?;
-            Ok(Outcome {
-                covers_nothing: number(0) == 0,
-                gpu_time: (ticks > 0).then(|| Duration::from_nanos(nanoseconds as u64)),
-                probe: self.pipeline.log.probe(log),
-                warning: self.pipeline.warning.clone(),
-            })
-        })?
-    }
 }

@@ -13,11 +13,7 @@ use crate::shader::inspect;
 const WANTED: Features = Features::FLOAT32_FILTERABLE
     .union(Features::TIMESTAMP_QUERY)
     .union(Features::VERTEX_WRITABLE_STORAGE)
-    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
-    .union(Features::CLIP_DISTANCES)
-    .union(Features::PRIMITIVE_INDEX)
-    .union(Features::SHADER_F16)
-    .union(Features::SHADER_F64);
+    .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
 
 #[derive(Clone, Debug)]
 pub struct Gpu {

@@ -3,7 +3,6 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, Vec3, Vec4};
-use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, VertexFormat};
 
 use super::Gpu;
@@ -13,6 +12,9 @@ use crate::scene::shapes::Shape;
 use crate::scene::{Mesh, Model, Part};
 use crate::shader::meaning::Attribute;
 use crate::shader::{Input, Scalar};
+
+/// A large buffer is filled this much at a time, so that it is never held a second time on its way.
+const UPLOAD_BYTES: usize = 2 << 20;
 
 /// What a program that fills its target draws.
 pub(super) static QUAD: LazyLock<Arc<Model>> = LazyLock::new(|| {
@@ -88,7 +90,15 @@ fn upload(gpu: &Gpu, mesh: &Mesh, stream: Stream) -> Result<wgpu::Buffer, Diagno
             return Err(Diagnostic::error("the model is larger than this GPU's buffers can be"));
         }
         gpu.checked(|| {
-            gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+            let buffer = gpu.buffer(contents.len() as u64, usage);
+            for (index, piece) in contents.chunks(UPLOAD_BYTES).enumerate() {
+                gpu.queue.write_buffer(&buffer, (index * UPLOAD_BYTES) as u64, piece);
+                if piece.len() == UPLOAD_BYTES {
+                    gpu.queue.submit([]);
+                    _ = gpu.device.poll(wgpu::PollType::wait_indefinitely());
+                }
+            }
+            buffer
         })
     };
     let zeros = || gpu.checked(|| gpu.buffer(mesh.positions.len() as u64 * stream.stride(), usage));

@@ -2,10 +2,12 @@
 //!
 //! Every texture, drawn or loaded, has its bottom row first.
 
+mod batch;
 mod bindings;
 mod blit;
 mod canvas;
 mod gpu;
+mod instruments;
 mod meshes;
 mod notices;
 mod overlay;
@@ -18,8 +20,9 @@ mod target;
 mod textures;
 
 pub use blit::{Blitter, Way};
-pub use canvas::{Canvas, Outcome};
+pub use canvas::Canvas;
 pub use gpu::Gpu;
+pub use instruments::Outcome;
 pub use notices::notices;
 pub use passes::Passes;
 pub use pipeline::Pipelines;

@@ -1,9 +1,11 @@
 //! Draws one program into one canvas, unless the canvas already holds exactly that drawing.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use glam::{Mat4, UVec2};
 
+use super::batch;
 use super::bindings::{Binder, Bound};
 use super::blit::{Blitter, Way};
 use super::canvas::fingerprint;
@@ -151,23 +153,31 @@ impl Renderer {
             let groups: Vec<_> =
                 bound.iter().map(|bound| canvas.group(gpu, &mut self.textures, &pipeline, interface, bound)).collect();
             let (Some(target), Some(instruments)) = (&canvas.target, &canvas.instruments) else { return };
+            let batches =
+                batch::cut(&Vec::from_iter(calls.iter().map(|call| call.item.indices.clone())), gpu.is_software);
             gpu.submit(|encoder| {
-                instruments.before_drawing(encoder);
+                instruments.before_drawing(gpu, encoder);
                 // A probe's first round finds the nearest surface, and its second records that one's values.
-                for _ in 0..if shot.tool == Tool::Probe { 2 } else { 1 } {
-                    let mut pass = instruments.begin_pass(encoder, target, clear);
+                let rounds = if shot.tool == Tool::Probe { 2 } else { 1 };
+                for batch in std::iter::repeat_n(&batches, rounds).flatten() {
+                    let mut pass = instruments.begin_pass(encoder, target, clear, batch);
                     if shot.tool == Tool::Probe {
                         pass.set_scissor_rect(settings.pixel[0], settings.pixel[1], 1, 1);
                     }
-                    pass.begin_occlusion_query(0);
-                    calls.iter().for_each(|call| call.draw(&mut pass, &groups));
+                    pass.begin_occlusion_query(batch.number);
+                    batch
+                        .pieces
+                        .iter()
+                        .for_each(|(call, indices)| calls[*call].draw(&mut pass, &groups, indices.clone()));
                     pass.end_occlusion_query();
-                    marks.iter().for_each(|mark| self.overlays.draw(gpu, &mut pass, attachments, &buffer, mark));
+                    for mark in marks.iter().filter(|_| batch.is_last) {
+                        self.overlays.draw(gpu, &mut pass, attachments, &buffer, mark);
+                    }
                 }
                 for (from, to) in target.top_down.iter().zip(&target.colors) {
                     self.blitter.copy(gpu, encoder, Way::TurnOver, from, to);
                 }
-                instruments.after_drawing(encoder);
+                instruments.after_drawing(encoder, batches.len() as u32);
             });
         })?;
         canvas.content = content;
@@ -240,7 +250,7 @@ impl Drawing<'_> {
 }
 
 impl Call<'_> {
-    fn draw(&self, pass: &mut wgpu::RenderPass, groups: &[wgpu::BindGroup]) {
+    fn draw(&self, pass: &mut wgpu::RenderPass, groups: &[wgpu::BindGroup], indices: Range<u32>) {
         if let Some(column) = self.item.column {
             pass.set_viewport(column as f32, 0.0, 1.0, 1.0, 0.0, 1.0);
             pass.set_scissor_rect(column, 0, 1, 1);
@@ -250,7 +260,7 @@ impl Call<'_> {
         for (slot, stream) in (0..).zip(&self.streams[1..]) {
             pass.set_vertex_buffer(slot, stream.buffer.slice(..));
         }
-        pass.draw_indexed(self.item.indices.clone(), 0, 0..1);
+        pass.draw_indexed(indices, 0, 0..1);
     }
 }
 

@@ -142,11 +142,15 @@ impl Target {
         !self.top_down.is_empty()
     }
 
-    pub fn color_attachments(&self, clear: [f32; 4]) -> Vec<Option<wgpu::RenderPassColorAttachment<'_>>> {
-        let [r, g, b, a] = clear.map(f64::from);
-        let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
+    /// Samples are resolved by the last of a drawing's passes.
+    pub fn color_attachments(
+        &self,
+        load: wgpu::LoadOp<wgpu::Color>,
+        is_last: bool,
+    ) -> Vec<Option<wgpu::RenderPassColorAttachment<'_>>> {
         let views = if self.is_top_down() { &self.top_down } else { &self.colors };
         let attach = |view| match &self.multisampled {
+            Some(samples) if !is_last => color_attachment(samples, load),
             Some(samples) => wgpu::RenderPassColorAttachment {
                 resolve_target: Some(view),
                 ops: wgpu::Operations { load, store: wgpu::StoreOp::Discard },

@@ -290,7 +290,8 @@ fn three_js_has_its_everyday_chunks_and_a_file_of_that_name_wins() {
 fn the_manual_lists_every_name_with_a_meaning() {
     let manual = include_str!("../../docs/shaders.md");
     let inputs = meaning::ATTRIBUTES.iter().flat_map(|(_, names)| *names).copied();
-    let missing: Vec<_> = meaning::known_names().chain(inputs).filter(|name| !manual.contains(&format!("`{name}`"))).collect();
+    let missing: Vec<_> =
+        meaning::known_names().chain(inputs).filter(|name| !manual.contains(&format!("`{name}`"))).collect();
     assert_eq!(missing, [""; 0]);
 }
 

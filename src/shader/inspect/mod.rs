@@ -10,7 +10,7 @@ mod show;
 use bytemuck::{Pod, Zeroable};
 
 pub use self::catalog::find;
-pub use self::guard::{LOOP_LIMIT, SOFTWARE_LOOP_LIMIT};
+pub use self::guard::{ALL_WELL, LOOP_LIMIT, SOFTWARE_LOOP_LIMIT};
 pub use self::probe::{HISTORY, Probe, Reading, number_text};
 pub use self::show::colours;
 use self::{catalog::Catalog, guard::Loops, ir::Code, ir::Rewriter};
@@ -77,7 +77,8 @@ pub struct Settings {
 pub struct Instrumented {
     pub vertex: naga::Module,
     pub fragment: naga::Module,
-    /// Words in the log: a storage buffer at group 1, binding 1, zeroed before drawing. 0 if neither stage has one.
+    /// Words in the log: a storage buffer at group 1, binding 1, which starts as [`ALL_WELL`] and zeros.
+    /// 0 if neither stage has one.
     pub log_words: u32,
     pub vertex_writes_log: bool,
     pub log: LogReader,
@@ -115,7 +116,9 @@ fn instrument_vertex(program: &Program, device: Device, log: &mut LogReader) -> 
     let functions = ir::reachable(&rewriter.module);
     let is_guarded = log.loops.guard(&mut rewriter, &functions, &program.vertex.map, device);
     if is_guarded && device.vertex_stage_can_write {
-        ir::wrap_entry(&mut rewriter, |code, shader| guard::watch(code, device, shader).return_unchanged(code));
+        ir::wrap_entry(&mut rewriter, |code, shader| {
+            guard::watch(code, device, |code, _| shader(code)).return_unchanged(code)
+        });
     }
     (rewriter.finish(), is_guarded)
 }
@@ -163,7 +166,8 @@ fn instrument_fragment(
 
 /// The functions that the tools add to a shader.
 fn library_source() -> String {
-    let numbers = [("LOOP_LIMIT", LOOP_LIMIT), ("LOOP_BITS", guard::LOOP_BITS), ("HISTORY", HISTORY)];
+    let numbers =
+        [("ALL_WELL", ALL_WELL), ("LOOP_LIMIT", LOOP_LIMIT), ("LOOP_BITS", guard::LOOP_BITS), ("HISTORY", HISTORY)];
     let numbers = numbers.map(|(name, number)| format!("const {name} = {number};\n")).concat();
     let files = [
         include_str!("buffers.wgsl"),

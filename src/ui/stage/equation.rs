@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::Stage;
 use super::formula::{decided, last_assignment, numbers, power_in, substituted, tidy, words};
-use super::vectors::{ANGLES, named};
+use super::vectors::{angles, named};
 use crate::lab::{Sample, Site, Sum, term_name, term_variable};
 use crate::preset::Term;
 use crate::project::Frame;
@@ -24,12 +24,13 @@ struct Line {
 pub(super) fn paint(stage: &Stage, site: &Site, sample: Option<&Sample>) {
     let palette = stage.palette();
     let vectors = named(site, palette);
-    let angles = ANGLES.map(|pair| {
+    let angles = angles(&stage.frame.preset.view);
+    let cosines = angles.iter().map(|pair| {
         let [(first, from, _), (second, to, color)] = pair.map(|index| vectors[index]);
         let text = format!("{first}·{second} = cos {:.0}° = {:.2}", from.angle_between(to).to_degrees(), from.dot(to));
         Line { text, color, leads: true }
     });
-    let mut lines = Vec::from(angles);
+    let mut lines = Vec::from_iter(cosines);
     match sample {
         Some(sample) => lines.extend(terms(stage, site, sample)),
         None => {
@@ -42,7 +43,7 @@ pub(super) fn paint(stage: &Stage, site: &Site, sample: Option<&Sample>) {
         let mut job = LayoutJob::default();
         job.wrap.max_width = room.width();
         for (index, line) in lines.iter().enumerate() {
-            let gap = if line.leads && index >= ANGLES.len() { size * 0.5 } else { 0.0 };
+            let gap = if line.leads && index >= angles.len() { size * 0.5 } else { 0.0 };
             if gap > 0.0 {
                 job.append("\n", 0.0, TextFormat::simple(FontId::proportional(gap), line.color));
             }

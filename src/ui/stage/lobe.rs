@@ -40,7 +40,7 @@ pub(super) fn paint(stage: &Stage, picture: Rect, site: &Site, lobes: &[Lobe]) {
     for (lobe, color) in lobes.iter().zip(Palette::ON_DARK.sides()).rev() {
         cage(&space, site, lobe, scale, color);
     }
-    vectors::paint(&space, site, false);
+    vectors::paint(&space, site, &[]);
 
     let (dial, palette, painter) = (Dial::new(stage.layout.aside), stage.palette(), stage.ui.painter());
     grid(stage, &dial);

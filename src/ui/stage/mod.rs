@@ -46,7 +46,7 @@ impl Stage<'_> {
             Exhibit::Vectors { picture, site, sample } => {
                 let rect = self.picture(0, picture);
                 self.at_site(site.as_ref(), |stage, site| {
-                    vectors::paint(&stage.space(rect), site, true);
+                    vectors::paint(&stage.space(rect), site, vectors::angles(&stage.frame.preset.view));
                     equation::paint(stage, site, sample.as_ref());
                 });
                 vec![rect]

@@ -5,6 +5,7 @@ use glam::Vec3;
 
 use super::pen::Space;
 use crate::lab::Site;
+use crate::preset::{Term, View};
 use crate::scene::{Bounds, Light};
 use crate::ui::theme::Palette;
 
@@ -20,10 +21,15 @@ pub(super) fn named(site: &Site, palette: Palette) -> [(&'static str, Vec3, Colo
 }
 
 /// The pairs of [`named`] vectors whose angles the equation uses; each takes its second vector's colour.
-pub(super) const ANGLES: [[usize; 2]; 3] = [[0, 1], [2, 3], [0, 4]];
+const ANGLES: [[usize; 2]; 3] = [[0, 1], [2, 3], [0, 4]];
 
-/// All five with their angles, or only N and L.
-pub(super) fn paint(space: &Space, site: &Site, all: bool) {
+/// Those of [`ANGLES`] that matter in this view: V, R and H serve only the highlight.
+pub(super) fn angles(view: &View) -> &'static [[usize; 2]] {
+    if view.mute.contains(&Term::Specular) { &ANGLES[..1] } else { &ANGLES }
+}
+
+/// N and L, with these angles and the vectors that they need.
+pub(super) fn paint(space: &Space, site: &Site, angles: &[[usize; 2]]) {
     let Some(origin) = space.project(site.position) else { return };
     let (reach, vectors) = (space.reach(site.position), named(site, Palette::ON_DARK));
     let (across, along) = site.normal.any_orthonormal_pair();
@@ -32,7 +38,7 @@ pub(super) fn paint(space: &Space, site: &Site, all: bool) {
     space.pen.0.line(ring, Stroke::new(1.5, Color32::from_white_alpha(150)));
 
     let mut tags = Vec::new();
-    for (pair, radius) in ANGLES.into_iter().zip([0.45, 0.62, 0.78]).filter(|_| all) {
+    for (pair, radius) in angles.iter().zip([0.45, 0.62, 0.78]) {
         let [(_, from, _), (_, to, color)] = pair.map(|index| vectors[index]);
         let arc = space.path((0..=24).map(|step| site.position + from.slerp(to, step as f32 / 24.0) * reach * radius));
         tags.extend(
@@ -40,7 +46,7 @@ pub(super) fn paint(space: &Space, site: &Site, all: bool) {
         );
         space.pen.outlined(arc, 1.5, color);
     }
-    for (letter, direction, color) in vectors.into_iter().take(if all { 5 } else { 2 }) {
+    for (letter, direction, color) in vectors.into_iter().take(angles.last().map_or(2, |[_, last]| last + 1)) {
         let Some(tip) = space.project(site.position + direction * reach) else { continue };
         // V points straight at the camera, so it is a dot, as a vector out of the page is drawn.
         let outward = if tip.distance(origin) > 4.0 { (tip - origin).normalized() } else { Vec2::DOWN * 1.4 };

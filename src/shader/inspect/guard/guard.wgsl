@@ -8,14 +8,14 @@ var<private> guard_discarded: bool;
 // Once one invocation has been stopped the picture is void, so the rest skip their loops.
 fn guard_begin() -> u32 {
     let reported = atomicLoad(&inspect_log.runaway);
-    guard_spent = select(0u, LOOP_LIMIT, reported != 0u);
+    guard_spent = select(0u, LOOP_LIMIT, reported > ALL_WELL);
     return reported;
 }
 
-// A software driver also runs the pixels just outside a triangle, and lets them read no memory. They would loop on
-// along every edge, so they run their loops only while a covered pixel of their 2x2 quad needs them for derivatives.
-fn guard_follow_quad(coverage: u32) {
-    let runs = f32((coverage != 0u) & (guard_spent == 0u));
+// A software driver also runs the pixels just outside a triangle, and gives them 0 for all that they read. They would
+// loop on along every edge, so they run their loops only if a covered pixel of their 2x2 quad needs them for derivatives.
+fn guard_follow_quad(reported: u32) {
+    let runs = f32(reported == ALL_WELL);
     let row_runs = runs + abs(dpdxFine(runs));
     guard_spent = select(LOOP_LIMIT, 0u, row_runs + abs(dpdyFine(row_runs)) > 0.0);
 }
@@ -64,7 +64,7 @@ fn guard_check_driver(reported: u32) {
 
 fn guard_report(reported: u32) {
     guard_settle();
-    if guard_stopped & (reported == 0u) {
+    if guard_stopped & (reported == ALL_WELL) {
         atomicMax(&inspect_log.runaway, max(guard_suspect, 1u << LOOP_BITS));
     }
 }

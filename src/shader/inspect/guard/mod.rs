@@ -8,7 +8,7 @@ use naga::{Block, Expression, Module, Span, Statement};
 
 use self::trips::Prover;
 use super::Device;
-use super::ir::{self, Code, FunctionId, Rewriter};
+use super::ir::{self, Code, FunctionId, Rewriter, Value};
 use crate::diagnostic::Diagnostic;
 use crate::shader::SourceMap;
 
@@ -18,6 +18,8 @@ pub const LOOP_LIMIT: u32 = 1 << 18;
 pub const SOFTWARE_LOOP_LIMIT: u32 = 65535;
 /// The log names a loop in this many bits, under the iterations that it ran.
 pub const LOOP_BITS: u32 = 12;
+/// The log's first word until a loop is stopped. It is not 0, so that a pixel can tell whether it could read it.
+pub const ALL_WELL: u32 = 1;
 /// A loop proved to be this short is counted but never tested, so that the driver can still unroll it.
 const SHORT: u64 = 1024;
 
@@ -72,14 +74,14 @@ impl Loops {
 
     /// The error that the log's first word stands for.
     pub fn runaway(&self, word: u32) -> Option<Diagnostic> {
-        self.0.get((word % (1 << LOOP_BITS)) as usize).filter(|_| word != 0).cloned()
+        self.0.get((word % (1 << LOOP_BITS)) as usize).filter(|_| word > ALL_WELL).cloned()
     }
 }
 
-/// Runs a guarded stage so that it reports to the log.
-pub fn watch<T>(code: &mut Code, device: Device, run: impl FnOnce(&mut Code) -> T) -> T {
+/// Runs a guarded stage so that it reports to the log. `run` is given the log's first word.
+pub fn watch<T>(code: &mut Code, device: Device, run: impl FnOnce(&mut Code, Value) -> T) -> T {
     let reported = code.ask("guard_begin", &[]);
-    let outputs = run(code);
+    let outputs = run(code, reported);
     if device.is_software {
         code.run("guard_check_driver", &[reported]);
     }
@@ -88,10 +90,9 @@ pub fn watch<T>(code: &mut Code, device: Device, run: impl FnOnce(&mut Code) -> 
 }
 
 pub fn watch_fragment<T>(code: &mut Code, device: Device, run: impl FnOnce(&mut Code) -> T) -> T {
-    let outputs = watch(code, device, |code| {
+    let outputs = watch(code, device, |code, reported| {
         if device.is_software {
-            let coverage = code.coverage();
-            code.run("guard_follow_quad", &[coverage]);
+            code.run("guard_follow_quad", &[reported]);
         }
         run(code)
     });

@@ -46,27 +46,18 @@ pub fn wrap_entry(rewriter: &mut Rewriter, write: impl FnOnce(&mut Code, &dyn Fn
 }
 
 impl Code<'_> {
+    /// The fragment's window position, which the entry point is made to take if it did not.
     pub fn position(&mut self) -> Value {
-        let ty = self.vec4(Scalar::F32);
-        self.built_in(BuiltIn::Position { invariant: false }, ty)
-    }
-
-    pub fn coverage(&mut self) -> Value {
-        let ty = self.ty(TypeInner::Scalar(Scalar::U32));
-        self.built_in(BuiltIn::SampleMask, ty)
-    }
-
-    /// An input, which the entry point is made to take if it did not.
-    fn built_in(&mut self, wanted: BuiltIn, ty: Handle<Type>) -> Value {
-        let is_wanted = |part: &&Bound| matches!(&part.binding, Binding::BuiltIn(has) if mem::discriminant(has) == mem::discriminant(&wanted));
         for (index, argument) in self.function.arguments.clone().iter().enumerate() {
             let value = self.value(Expression::FunctionArgument(index as u32));
             let parts = split(self, value, argument.ty, &argument.binding);
-            if let Some(part) = parts.iter().find(is_wanted) {
+            let is_position = |part: &&Bound| matches!(part.binding, Binding::BuiltIn(BuiltIn::Position { .. }));
+            if let Some(part) = parts.iter().find(is_position) {
                 return part.value;
             }
         }
-        self.function.arguments.push(FunctionArgument { name: None, ty, binding: Some(Binding::BuiltIn(wanted)) });
+        let (ty, binding) = (self.vec4(Scalar::F32), Binding::BuiltIn(BuiltIn::Position { invariant: false }));
+        self.function.arguments.push(FunctionArgument { name: None, ty, binding: Some(binding) });
         self.value(Expression::FunctionArgument(self.function.arguments.len() as u32 - 1))
     }
 }
