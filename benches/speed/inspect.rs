@@ -52,11 +52,9 @@ impl Bench {
     }
 
     fn tools(&mut self, name: &str, source: &str, variable: &str) {
-        // Small, so that what is measured is the change of shader and not the drawing.
-        let size = SIZE / 10;
         measure(&format!("{name}: reload and draw"), RUNS, || {
             let frame = self.load(source);
-            self.lab.exhibit(&frame, size).unwrap()
+            self.lab.exhibit(&frame, SIZE).unwrap()
         });
         let frames: Vec<_> = (0..RUNS).map(|_| self.load(source)).collect();
         let mut fresh = frames.iter().cycle();
@@ -64,13 +62,15 @@ impl Bench {
             let mut frame = fresh.next().unwrap().clone();
             let view = &mut frame.preset.view;
             (view.mode, view.variable.name) = (Mode::Variable, Some(variable.into()));
-            self.lab.exhibit(&frame, size).unwrap()
+            self.lab.exhibit(&frame, SIZE).unwrap()
         });
-        measure(&format!("{name}: first probe"), RUNS, || self.lab.probe(0, fresh.next().unwrap(), size / 2).unwrap());
-        let mut pixel = size / 2;
+        measure(&format!("{name}: first probe"), RUNS, || {
+            self.lab.probe(0, fresh.next().unwrap(), SIZE / 2, false).unwrap()
+        });
+        let mut pixel = SIZE / 2;
         measure(&format!("{name}: move the probe"), 21, || {
             pixel.x += 1;
-            self.lab.probe(0, &frames[RUNS - 1], pixel).unwrap()
+            self.lab.probe(0, &frames[RUNS - 1], pixel, false).unwrap()
         });
     }
 

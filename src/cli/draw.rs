@@ -28,7 +28,7 @@ pub fn render(scene: &Scene, output: &Path, compiler: Arc<Compiler>) -> Outcome 
 pub fn probe(scene: &Scene, pixel: UVec2, as_json: bool, compiler: Arc<Compiler>) -> Outcome {
     let (mut lab, frame) = open(scene, compiler, |preset| *preset = preset.picture_only())?;
     let frame = lab.play(&frame, scene.picture_size(), None)?;
-    let Some(Sample { probe, .. }) = lab.probe(0, &frame, pixel)? else {
+    let Some(Sample { probe, .. }) = lab.probe(0, &frame, pixel, true)? else {
         let message = format!("the pixel {},{} is on the background, where the shader does not run", pixel.x, pixel.y);
         return Err(Diagnostic::error(message).into());
     };

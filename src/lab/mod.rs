@@ -137,7 +137,7 @@ impl Lab {
             Mode::Vectors => {
                 let (picture, site) = (self.shaded(0, frame, size)?, Site::of(frame));
                 let pixel = site.as_ref().and_then(|site| site.pixel(frame, size));
-                let sample = pixel.map(|pixel| self.sample(Self::PROBES, frame, frame.picture(), pixel));
+                let sample = pixel.map(|pixel| self.sample(Self::PROBES, frame, frame.picture(), pixel, false));
                 Exhibit::Vectors { picture, site, sample: sample.transpose()?.flatten() }
             }
             Mode::Lobe => {

@@ -23,8 +23,15 @@ impl Lab {
 
     /// The values at `pixel`, from the top left of the picture or the enlarged pass; `None` on the background.
     /// Each `slot`, below [`Self::PROBES`], keeps its result until something that it depends on changes.
-    pub fn probe(&mut self, slot: usize, frame: &Frame, pixel: UVec2) -> Result<Option<Sample>, Diagnostic> {
-        self.sample(slot, frame, frame.inspected(), pixel)
+    /// Each variable's first values take several more drawings.
+    pub fn probe(
+        &mut self,
+        slot: usize,
+        frame: &Frame,
+        pixel: UVec2,
+        with_history: bool,
+    ) -> Result<Option<Sample>, Diagnostic> {
+        self.sample(slot, frame, frame.inspected(), pixel, with_history)
     }
 
     pub(super) fn sample(
@@ -33,6 +40,7 @@ impl Lab {
         frame: &Frame,
         step: Step,
         pixel: UVec2,
+        with_history: bool,
     ) -> Result<Option<Sample>, Diagnostic> {
         let (canvas, passes) = (&mut self.probes[slot], &self.sides[0].passes);
         let size = passes.size_of(step);
@@ -41,7 +49,7 @@ impl Lab {
                 format!("the pixel {},{} is outside the picture, which is {}x{}", pixel.x, pixel.y, size.x, size.y);
             return Err(Diagnostic::error(message).help("pixels count from 0,0 at the top left"));
         }
-        let mut shot = Shot { tool: Tool::Probe, ..Shot::new(size, Surface::Numbers) };
+        let mut shot = Shot { tool: Tool::Probe, with_history, ..Shot::new(size, Surface::Numbers) };
         shot.settings.pixel = pixel.into();
         let picture = self.renderer.draw(canvas, frame, step, passes, &shot)?;
         let gpu = self.renderer.gpu();

@@ -10,7 +10,7 @@ use crate::preset::{Term, Uniforms, View};
 use crate::project::{Frame, Step};
 use crate::render::{Canvas, Picture, Shot};
 use crate::shader::Program;
-use crate::shader::inspect::{self, Tool, Variable};
+use crate::shader::inspect::{self, Mapping, Tool, Variable};
 
 #[derive(Clone, Debug)]
 pub struct Terms {
@@ -110,7 +110,7 @@ impl Lab {
         let mut terms = [None, None, None];
         for ((term, canvas), index) in terms.iter_mut().zip(&mut self.terms.canvases).zip(found) {
             let Some(index) = index else { continue };
-            let shot = Shot { tool: Tool::Show(index), ..shot.clone() };
+            let shot = Shot { tool: Tool::Show(index, Mapping::Curved), ..shot.clone() };
             let picture = self.renderer.draw(canvas, frame, step, &self.sides[0].passes, &shot)?;
             *term = Some((variables[index].label.clone(), picture));
         }
@@ -135,7 +135,8 @@ impl Lab {
         let (variables, size) = (self.variables(step.program), self.sides[0].passes.size_of(step).as_vec2());
         let mut sum = Sum::Unknown;
         for at in [[0.5, 0.5], [0.42, 0.42], [0.58, 0.6], [0.35, 0.55], [0.65, 0.4], [0.5, 0.7], [0.25, 0.5]] {
-            let Some(sample) = self.sample(Self::PROBES, frame, step, (Vec2::from(at) * size).as_uvec2())? else {
+            let Some(sample) = self.sample(Self::PROBES, frame, step, (Vec2::from(at) * size).as_uvec2(), false)?
+            else {
                 continue;
             };
             let terms = found.iter().flatten().filter_map(|&index| sample.color_of(&variables[index].label));

@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::preset::Shown;
 use crate::project::{Frame, Step};
 use crate::render::{Shot, Surface};
-use crate::shader::inspect::{self, Settings, Tool, Variable};
+use crate::shader::inspect::{self, Mapping, Settings, Tool, Variable};
 
 /// The range is fitted to a picture about this many pixels a side.
 const FITTING_SIDE: u32 = 192;
@@ -23,9 +23,10 @@ impl Lab {
 
         let fitted = shown.fit.then(|| self.fitted_range(frame, step, index, &variable)).transpose()?.flatten();
         let range = fitted.or(shown.range).unwrap_or([if shown.signed { -1.0 } else { 0.0 }, 1.0]);
-        let mut shot = Shot { tool: Tool::Show(index), ..self.shot(0, step) };
+        let mapping = if shown.signed { Mapping::Signed } else { Mapping::Linear };
+        let mut shot = Shot { tool: Tool::Show(index, mapping), ..self.shot(0, step) };
         let channel = shown.channel.map_or(0, |channel| channel + 1);
-        shot.settings = Settings { range, channel, signed: shown.signed.into(), ..shot.settings };
+        shot.settings = Settings { range, channel, ..shot.settings };
         Ok(Exhibit::Variable { picture: self.draw(0, frame, step, &shot)?, variable, range })
     }
 
@@ -49,9 +50,7 @@ impl Lab {
 impl Shot {
     /// The variable's own numbers.
     pub(super) fn raw(size: UVec2, variable: usize) -> Self {
-        let mut shot = Self { tool: Tool::Show(variable), ..Self::new(size, Surface::Numbers) };
-        shot.settings.raw = 1;
-        shot
+        Self { tool: Tool::Show(variable, Mapping::Raw), ..Self::new(size, Surface::Numbers) }
     }
 }
 

@@ -14,7 +14,6 @@ use super::textures::{Sampling, Textures};
 use super::{Gpu, Picture};
 use crate::diagnostic::Diagnostic;
 use crate::shader::Interface;
-use crate::shader::inspect::Settings;
 
 pub(super) fn fingerprint(value: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -71,13 +70,7 @@ impl Canvas {
     }
 
     /// Starts a drawing, and returns the buffer that holds `uniforms`.
-    pub(super) fn begin(
-        &mut self,
-        gpu: &Gpu,
-        pipeline: &Arc<Pipeline>,
-        uniforms: &[u8],
-        settings: &Settings,
-    ) -> wgpu::Buffer {
+    pub(super) fn begin(&mut self, gpu: &Gpu, pipeline: &Arc<Pipeline>, uniforms: &[u8]) -> wgpu::Buffer {
         self.outcome = None;
         self.groups = [Vec::new(), std::mem::take(&mut self.groups[0])];
         if self.uniforms.take_if(|buffer| buffer.size() < uniforms.len() as u64).is_some() {
@@ -87,8 +80,7 @@ impl Canvas {
         let buffer = self.uniforms.get_or_insert_with(|| gpu.buffer(size, BufferUsages::UNIFORM));
         gpu.queue.write_buffer(buffer, 0, uniforms);
         self.instruments.take_if(|instruments| instruments.pipeline.serial != pipeline.serial);
-        let instruments = self.instruments.get_or_insert_with(|| Instruments::new(gpu, pipeline));
-        gpu.queue.write_buffer(&instruments.settings, 0, bytemuck::bytes_of(settings));
+        self.instruments.get_or_insert_with(|| Instruments::new(gpu, pipeline));
         buffer.clone()
     }
 

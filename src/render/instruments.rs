@@ -34,7 +34,7 @@ pub(super) struct Instruments {
     group: BindGroup,
     coverage: wgpu::QuerySet,
     times: Option<wgpu::QuerySet>,
-    pub settings: wgpu::Buffer,
+    settings: wgpu::Buffer,
     log: Option<wgpu::Buffer>,
     resolved: wgpu::Buffer,
     readback: wgpu::Buffer,
@@ -59,8 +59,10 @@ impl Instruments {
         }
     }
 
-    pub fn before_drawing(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
-        if let Some(log) = &self.log {
+    /// Each round must be submitted before the next is begun.
+    pub fn begin_round(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, settings: &Settings, is_first: bool) {
+        gpu.queue.write_buffer(&self.settings, 0, bytemuck::bytes_of(settings));
+        if let Some(log) = self.log.as_ref().filter(|_| is_first) {
             gpu.queue.write_buffer(log, 0, bytemuck::bytes_of(&ALL_WELL));
             encoder.clear_buffer(log, size_of_val(&ALL_WELL) as u64, None);
         }

@@ -84,7 +84,7 @@ fn build(gpu: &Gpu, program: &Program, tool: &Tool, attachments: Attachments) ->
     let interface = &program.interface;
     let attributes: Vec<_> = interface.inputs.iter().map(|input| (Stream::of(input), input.location)).collect();
     let has_output = |location| {
-        matches!(tool, Tool::Show(_) | Tool::BadNumbers)
+        matches!(tool, Tool::Show(..) | Tool::BadNumbers)
             || interface.outputs.iter().any(|output| output.location == location)
     };
     let targets: Vec<_> = (0..attachments.count).map(|at| Some(color_target(attachments, has_output(at)))).collect();

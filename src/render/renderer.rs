@@ -17,7 +17,7 @@ use super::textures::Textures;
 use super::{Canvas, Gpu, Item, Passes, Picture, Pipelines, Plate, Shot, Surface};
 use crate::diagnostic::Diagnostic;
 use crate::project::{Filler, Frame, Placed, Step, Texels, Viewer};
-use crate::shader::inspect::Tool;
+use crate::shader::inspect::{Settings, Tool};
 use crate::shader::{Convention, Dimension, Texel, Texture};
 
 pub struct Renderer {
@@ -132,9 +132,9 @@ impl Renderer {
         if !is_top_down {
             settings.pixel[1] = (shot.size.y - 1).saturating_sub(settings.pixel[1]);
         }
-        let clear = drawing.clear();
+        let (clear, rounds) = (drawing.clear(), shot.tool.rounds(shot.with_history));
         let content = fingerprint(&(
-            (pipeline.serial, shot.size, clear.map(f32::to_bits), bytemuck::bytes_of(&settings), &uniforms),
+            (pipeline.serial, shot.size, clear.map(f32::to_bits), bytemuck::bytes_of(&settings), &uniforms, &rounds),
             calls.iter().map(|call| (call.streams[0].serial, &call.item.indices, call.bound)).collect::<Vec<_>>(),
             bound
                 .iter()
@@ -149,36 +149,36 @@ impl Renderer {
         canvas.content = 0;
         gpu.checked(|| {
             let interface = &step.program.interface;
-            let buffer = canvas.begin(gpu, &pipeline, &uniforms, &settings);
+            let buffer = canvas.begin(gpu, &pipeline, &uniforms);
             let groups: Vec<_> =
                 bound.iter().map(|bound| canvas.group(gpu, &mut self.textures, &pipeline, interface, bound)).collect();
             let (Some(target), Some(instruments)) = (&canvas.target, &canvas.instruments) else { return };
             let batches =
                 batch::cut(&Vec::from_iter(calls.iter().map(|call| call.item.indices.clone())), gpu.is_software);
-            gpu.submit(|encoder| {
-                instruments.before_drawing(gpu, encoder);
-                // A probe's first round finds the nearest surface, and its second records that one's values.
-                let rounds = if shot.tool == Tool::Probe { 2 } else { 1 };
-                for batch in std::iter::repeat_n(&batches, rounds).flatten() {
-                    let mut pass = instruments.begin_pass(encoder, target, clear, batch);
-                    if shot.tool == Tool::Probe {
-                        pass.set_scissor_rect(settings.pixel[0], settings.pixel[1], 1, 1);
+            for (round, &slot) in rounds.iter().enumerate() {
+                gpu.submit(|encoder| {
+                    instruments.begin_round(gpu, encoder, &Settings { slot, ..settings }, round == 0);
+                    for batch in &batches {
+                        let mut pass = instruments.begin_pass(encoder, target, clear, batch);
+                        if shot.tool == Tool::Probe {
+                            pass.set_scissor_rect(settings.pixel[0], settings.pixel[1], 1, 1);
+                        }
+                        pass.begin_occlusion_query(batch.number);
+                        batch
+                            .pieces
+                            .iter()
+                            .for_each(|(call, indices)| calls[*call].draw(&mut pass, &groups, indices.clone()));
+                        pass.end_occlusion_query();
+                        for mark in marks.iter().filter(|_| batch.is_last) {
+                            self.overlays.draw(gpu, &mut pass, attachments, &buffer, mark);
+                        }
                     }
-                    pass.begin_occlusion_query(batch.number);
-                    batch
-                        .pieces
-                        .iter()
-                        .for_each(|(call, indices)| calls[*call].draw(&mut pass, &groups, indices.clone()));
-                    pass.end_occlusion_query();
-                    for mark in marks.iter().filter(|_| batch.is_last) {
-                        self.overlays.draw(gpu, &mut pass, attachments, &buffer, mark);
+                    for (from, to) in target.top_down.iter().zip(&target.colors) {
+                        self.blitter.copy(gpu, encoder, Way::TurnOver, from, to);
                     }
-                }
-                for (from, to) in target.top_down.iter().zip(&target.colors) {
-                    self.blitter.copy(gpu, encoder, Way::TurnOver, from, to);
-                }
-                instruments.after_drawing(encoder, batches.len() as u32);
-            });
+                    instruments.after_drawing(encoder, batches.len() as u32);
+                });
+            }
         })?;
         canvas.content = content;
         self.drawings += 1;

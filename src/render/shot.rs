@@ -47,12 +47,14 @@ pub struct Shot {
     pub tool: Tool,
     /// Its `pixel` counts rows from the top.
     pub settings: Settings,
+    /// Whether a probe also records each variable's first values.
+    pub with_history: bool,
 }
 
 impl Shot {
     pub fn new(size: UVec2, surface: Surface) -> Self {
         let settings = Settings { range: [0.0, 1.0], exponent: 1.0, ..Settings::default() };
-        Self { size, surface, tool: Tool::Plain, settings }
+        Self { size, surface, tool: Tool::Plain, settings, with_history: false }
     }
 
     pub(super) fn resolution(&self) -> Vec2 {

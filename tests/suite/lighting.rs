@@ -29,8 +29,8 @@ impl Studio {
         passes.run(&mut self.lab.renderer, frame, size).unwrap();
         let mut shot = Shot::new(passes.size_of(step), Surface::Numbers);
         if let Some(name) = variable {
-            shot.tool = Tool::Show(inspect::find(&self.lab.variables(step.program), name).unwrap());
-            shot.settings.raw = 1;
+            shot.tool =
+                Tool::Show(inspect::find(&self.lab.variables(step.program), name).unwrap(), inspect::Mapping::Raw);
         }
         let picture = self.lab.renderer.draw(&mut Canvas::default(), frame, step, &passes, &shot).unwrap();
         let pixels = picture.read_numbers(&gpu()).unwrap().into_iter();

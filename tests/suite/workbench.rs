@@ -200,6 +200,18 @@ fn a_click_probes_and_a_name_in_the_table_shows_it() {
 }
 
 #[test]
+fn a_loop_s_first_values_unfold_in_the_probe() {
+    let folder = Folder::new();
+    let text = "void mainImage(out vec4 O, vec2 P) { for (int i = 0; i < 11; i++) { int cube = i * i * i; } }";
+    let mut window = Window::open(selection(&folder.write("a.frag", text)));
+    window.0.get_by_label("Picture").click();
+    window.until_label("1000");
+    assert!(!window.has("343"));
+    window.click("×11");
+    window.until_label("343");
+}
+
+#[test]
 fn typing_previews_and_saves_and_a_conflict_or_a_switch_asks() {
     let folder = Folder::new();
     folder.write("b.frag", solid(BLUE));

@@ -2,16 +2,15 @@ struct InspectSettings {
     pixel: vec2u,
     range: vec2f,
     channel: u32,
-    is_signed: u32,
-    raw: u32,
     exponent: f32,
+    slot: u32,
+    _padding: u32,
 }
 
 struct InspectLog {
     runaway: atomic<u32>,
-    // The keys of the nearest surface under the probe, and of the one whose values are in the cells.
+    // The key of the nearest surface under the probe.
     nearest: atomic<u32>,
-    recorded: atomic<u32>,
     cells: array<vec4u>,
 }
 

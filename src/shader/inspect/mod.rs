@@ -13,7 +13,7 @@ pub use self::catalog::find;
 pub use self::guard::{ALL_WELL, LOOP_LIMIT, SOFTWARE_LOOP_LIMIT};
 pub use self::probe::{HISTORY, Probe, Reading, number_text};
 pub use self::show::colours;
-use self::{catalog::Catalog, guard::Loops, ir::Code, ir::Rewriter};
+use self::{catalog::Catalog, guard::Loops, ir::Rewriter};
 use super::{Program, Shape, limits};
 use crate::diagnostic::{Diagnostic, Location};
 
@@ -47,12 +47,34 @@ pub enum Tool {
     /// The shader's own outputs, with these variables held at zero.
     Mute(Vec<usize>),
     /// One output: the variable's last value, mapped by [`Settings`].
-    Show(usize),
+    Show(usize, Mapping),
     /// One output: the first one, with NaN, infinite, negative and too large values marked.
     BadNumbers,
     /// The shader's own outputs, while the log gets every variable's value at [`Settings::pixel`].
-    /// The pass must be drawn twice with the same log.
     Probe,
+}
+
+impl Tool {
+    /// The [`Settings::slot`] of each time that the pass must be drawn, with the same log. A probe's first round finds
+    /// the nearest surface, so that only that one writes in the others.
+    pub fn rounds(&self, with_history: bool) -> Vec<u32> {
+        match self {
+            Self::Probe => [HISTORY; 2].into_iter().chain((0..HISTORY).filter(|_| with_history)).collect(),
+            _ => vec![HISTORY],
+        }
+    }
+}
+
+/// How a shown value becomes a colour. It is part of the pipeline, so that a driver compiles only the way in use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mapping {
+    /// The four values as they are, for a float target. Pixels that never reached the variable are discarded.
+    Raw,
+    Linear,
+    /// Negative and positive values in two colours.
+    Signed,
+    /// Linear, then raised to [`Settings::exponent`].
+    Curved,
 }
 
 /// The uniform buffer at group 1, binding 0. Changing it needs no new pipeline.
@@ -65,12 +87,10 @@ pub struct Settings {
     pub range: [f32; 2],
     /// 0 for all channels, else the one to draw as grey, from 1.
     pub channel: u32,
-    /// 1 draws negative and positive values in two colours.
-    pub signed: u32,
-    /// 1 writes the four values as they are, for a float target. Pixels that never reached the variable are discarded.
-    pub raw: u32,
-    /// The mapped value is raised to this power.
     pub exponent: f32,
+    /// Which of each variable's values a probe records: one of its first, or with [`HISTORY`] its last.
+    pub slot: u32,
+    pub padding: u32,
 }
 
 /// Both stages, changed by a tool and with every loop bounded.
@@ -99,7 +119,7 @@ pub fn instrument(program: &Program, tool: &Tool, device: Device) -> Result<Inst
     let (fragment, fragment_is_guarded) = instrument_fragment(program, tool, device, &mut log)?;
     let vertex_writes_log = vertex_is_guarded && device.vertex_stage_can_write;
     let log_words = match &log.probe {
-        Some(probe) => HEADER_WORDS + 4 * probe.cells(),
+        Some(probe) => HEADER_WORDS + 4 * probe.cells() * (HISTORY + 1),
         None if vertex_writes_log || fragment_is_guarded => HEADER_WORDS + 4,
         None => 0,
     };
@@ -141,21 +161,17 @@ fn instrument_fragment(
     match tool {
         Tool::Plain | Tool::BadNumbers => {}
         Tool::Mute(variables) => mute::mute(&mut rewriter, &catalog(variables)?, variables),
-        Tool::Show(variable) => shown_rows = show::follow(&mut rewriter, &catalog(&[*variable])?, *variable),
+        Tool::Show(variable, _) => shown_rows = show::follow(&mut rewriter, &catalog(&[*variable])?, *variable),
         Tool::Probe => log.probe = Some(probe::Layout::record(&mut rewriter, stage, &catalog(&[])?)),
     }
     // The guard comes after the tool, since a muted counter can make a loop endless.
     let is_guarded = log.loops.guard(&mut rewriter, &functions, &stage.map, device);
     if is_guarded || !matches!(tool, Tool::Plain | Tool::Mute(_)) {
         ir::wrap_entry(&mut rewriter, |code, shader| {
-            let run =
-                |code: &mut Code| if is_guarded { guard::watch_fragment(code, device, shader) } else { shader(code) };
-            let outputs = match &log.probe {
-                Some(probe) => probe.watch(code, run),
-                None => run(code),
-            };
+            let outputs = if is_guarded { guard::watch_fragment(code, device, shader) } else { shader(code) };
+            log.probe.iter().for_each(|probe| probe.report(code, &outputs));
             match tool {
-                Tool::Show(_) => show::draw_variable(code, outputs, shown_rows),
+                Tool::Show(_, mapping) => show::draw_variable(code, outputs, shown_rows, *mapping),
                 Tool::BadNumbers => show::draw_bad_numbers(code, outputs),
                 _ => outputs.return_unchanged(code),
             }
@@ -193,8 +209,8 @@ impl LogReader {
 
     /// The nearest surface's values; `None` on the background.
     pub fn probe(&self, log: &[u32]) -> Option<Probe> {
-        let (&[_, nearest, recorded, _], cells) = log.as_chunks().0.split_first()?;
-        self.probe.as_ref().filter(|_| nearest != 0 && recorded == nearest)?.read(cells)
+        let (&[_, nearest, _, _], cells) = log.as_chunks().0.split_first()?;
+        self.probe.as_ref().filter(|_| nearest != 0)?.read(cells)
     }
 }
 

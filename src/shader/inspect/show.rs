@@ -2,6 +2,7 @@
 
 use naga::{Scalar, ScalarKind};
 
+use super::Mapping;
 use super::catalog::Catalog;
 use super::ir::{Code, Outputs, Rewriter};
 
@@ -47,9 +48,15 @@ pub fn follow(rewriter: &mut Rewriter, catalog: &Catalog, variable: usize) -> u3
     rows
 }
 
-pub fn draw_variable(code: &mut Code, outputs: Outputs, rows: u32) {
+pub fn draw_variable(code: &mut Code, outputs: Outputs, rows: u32, mapping: Mapping) {
+    let helper = match mapping {
+        Mapping::Raw => "show_raw",
+        Mapping::Linear => "show_linear",
+        Mapping::Signed => "show_signed",
+        Mapping::Curved => "show_curved",
+    };
     let arguments = [code.position(), code.uint(rows)];
-    let colour = code.ask("show_colour", &arguments);
+    let colour = code.ask(helper, &arguments);
     outputs.return_instead(code, colour);
 }
 

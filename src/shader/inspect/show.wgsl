@@ -19,34 +19,46 @@ fn show_keep(value: vec4f) {
     show_reached = true;
 }
 
-fn show_colour(position: vec4f, rows: u32) -> vec4f {
-    let settings = inspect_settings;
-    if settings.raw != 0u {
-        if !show_reached {
-            discard;
-        }
-        return show_value;
+fn show_raw(position: vec4f, rows: u32) -> vec4f {
+    if !show_reached {
+        discard;
     }
-    let numbers = select(show_value, vec4(0.0), inspect_is_nan(show_value));
-    let picked = select(numbers.xyz, vec3(numbers[(settings.channel - 1u) & 3u]), settings.channel != 0u);
-    let is_one_number = rows == 1u || settings.channel != 0u;
-    let low = settings.range.x;
-    let high = settings.range.y;
-
-    var colour = show_curve((picked - low) / select(high - low, 1.0, high == low));
-    if settings.is_signed != 0u {
-        let size = show_curve(abs(picked) / max(max(abs(low), abs(high)), 1e-30));
-        let two_colours = size * select(POSITIVE, NEGATIVE, picked.x < 0.0);
-        colour = select(0.5 + 0.5 * sign(picked) * size, two_colours, is_one_number);
-    }
-    colour.z = select(colour.z, 0.0, rows == 2u && !is_one_number);
-    return vec4(select(select(UNREACHED, UNREACHED_STRIPE, show_stripe(position)), colour, show_reached), 1.0);
+    return show_value;
 }
 
-fn show_curve(value: vec3f) -> vec3f {
-    let clamped = saturate(value);
-    let exponent = inspect_settings.exponent;
-    return select(pow(clamped, vec3(exponent)), clamped, vec3(exponent == 1.0) | (clamped == vec3(0.0)));
+fn show_linear(position: vec4f, rows: u32) -> vec4f {
+    return show_finish(position, rows, show_in_range());
+}
+
+fn show_curved(position: vec4f, rows: u32) -> vec4f {
+    let linear = show_in_range();
+    return show_finish(position, rows, select(pow(linear, vec3(inspect_settings.exponent)), linear, linear == vec3(0.0)));
+}
+
+fn show_signed(position: vec4f, rows: u32) -> vec4f {
+    let picked = show_picked();
+    let reach = abs(inspect_settings.range);
+    let size = saturate(abs(picked) / max(max(reach.x, reach.y), 1e-30));
+    let two_colours = size * select(POSITIVE, NEGATIVE, picked.x < 0.0);
+    let is_one_number = (rows == 1u) | (inspect_settings.channel != 0u);
+    return show_finish(position, rows, select(0.5 + 0.5 * sign(picked) * size, two_colours, is_one_number));
+}
+
+fn show_picked() -> vec3f {
+    let channel = inspect_settings.channel;
+    let pair = select(show_value.xy, show_value.zw, channel > 2u);
+    let picked = select(vec3(select(pair.y, pair.x, (channel & 1u) == 1u)), show_value.xyz, channel == 0u);
+    return select(picked, vec3(0.0), inspect_is_nan(picked.xyzz).xyz);
+}
+
+fn show_in_range() -> vec3f {
+    let range = inspect_settings.range;
+    return saturate((show_picked() - range.x) / select(range.y - range.x, 1.0, range.y == range.x));
+}
+
+fn show_finish(position: vec4f, rows: u32, colour: vec3f) -> vec4f {
+    let shown = vec3(colour.xy, select(colour.z, 0.0, (rows == 2u) & (inspect_settings.channel == 0u)));
+    return vec4(select(select(UNREACHED, UNREACHED_STRIPE, show_stripe(position)), shown, show_reached), 1.0);
 }
 
 fn show_bad_numbers(position: vec4f, colour: vec4f) -> vec4f {

@@ -38,6 +38,10 @@ impl ProbeTable {
         self.pinned.iter().copied().chain(unpinned).take(2).collect()
     }
 
+    pub fn shows_history(&self) -> bool {
+        !self.unfolded.is_empty()
+    }
+
     /// For when the picture has changed its size.
     pub fn move_pins(&mut self, moved: impl Fn([u32; 2]) -> [u32; 2]) {
         self.pinned.iter_mut().for_each(|pixel| *pixel = moved(*pixel));

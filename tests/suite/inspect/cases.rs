@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use shadelab::render::{Canvas, Passes, Shot, Surface};
-use shadelab::shader::inspect::{self, Device, Tool};
+use shadelab::shader::inspect::{self, Device, Mapping, Tool};
 
 use super::{SIZE, Scene};
 use crate::support;
@@ -56,8 +56,11 @@ fn every_tool_gives_modules_that_direct3d_and_metal_can_take() {
             assert_eq!(inspect::find(&variables, &variable.label), Ok(index), "{case:?}");
         }
         let all = 0..variables.len();
+        let mappings = [Mapping::Raw, Mapping::Linear, Mapping::Signed, Mapping::Curved];
         let tools = [Tool::Plain, Tool::BadNumbers, Tool::Probe, Tool::Mute(all.clone().collect())];
-        for tool in tools.into_iter().chain(all.map(Tool::Show)) {
+        for tool in
+            tools.into_iter().chain(all.zip(mappings.into_iter().cycle()).map(|(index, way)| Tool::Show(index, way)))
+        {
             let made = inspect::instrument(program, &tool, device).unwrap();
             for module in [made.vertex, made.fragment] {
                 translate(&module).unwrap_or_else(|error| panic!("{case:?}, {tool:?}: {error:?}"));

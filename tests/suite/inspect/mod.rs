@@ -70,7 +70,7 @@ impl Scene {
 
     fn probe(&mut self, x: u32, y: u32) -> Option<Probe> {
         self.draw().unwrap();
-        self.studio.lab.probe(0, &self.frame, UVec2::new(x, y)).unwrap().map(|sample| sample.probe)
+        self.studio.lab.probe(0, &self.frame, UVec2::new(x, y), true).unwrap().map(|sample| sample.probe)
     }
 }
 

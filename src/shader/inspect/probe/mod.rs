@@ -1,15 +1,15 @@
 //! The probe: the fragment at one pixel writes its variables to the log.
 //!
-//! The pass is drawn twice. The first time, the surfaces that survive find out which of them is nearest. The second
-//! time, that one knows it from the start and writes each value as it gets it, while the others write nothing.
+//! Each variable gets a twin that keeps one of its values, and the twins are written out at the end, by one store in a
+//! loop. A store for each assignment would take a software driver several times as long to compile as the shader.
+//! So a variable's earlier values take a drawing each.
 
 mod read;
 
 use naga::front::Typifier;
 use naga::proc::ResolveContext;
 use naga::{
-    AddressSpace, BinaryOperator, Expression, GlobalVariable, Handle, MathFunction, ScalarKind, Span, Statement,
-    TypeInner,
+    AddressSpace, BinaryOperator, Block, Expression, GlobalVariable, Handle, MathFunction, ScalarKind, Span, Statement,
 };
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub use self::read::{Probe, Reading, number_text};
 use super::Variable;
 use super::catalog::{Catalog, Write, shape_of};
 use super::ir::{Code, FunctionId, Outputs, Rewriter, Value};
-use crate::shader::{Scalar, Stage};
+use crate::shader::{Scalar, Shape, Stage};
 
 /// How many of a variable's first values are kept.
 pub const HISTORY: u32 = 8;
@@ -30,14 +30,16 @@ enum Hazard {
     ZeroVector,
 }
 
-/// What the log's cells mean. Each variable has `HISTORY + 1` for each column. After those come the tallies, four to
-/// a cell: how often each variable was written, how often each hazard was met, and the first write of a NaN.
+/// What the cells of one slot of the log mean. Each variable has one for each column. After those come the tallies, four
+/// to a cell: how often each variable was written, how often each hazard was met, and the first write of a NaN.
 #[derive(Debug)]
 pub struct Layout {
     stage: Arc<Stage>,
     variables: Vec<Variable>,
-    /// For each variable, and then for the tallies.
-    first_cells: Vec<u32>,
+    /// For each variable.
+    first_cells: Vec<usize>,
+    /// For each column, with its rows.
+    twins: Vec<(Handle<GlobalVariable>, u32)>,
     /// Which variable each write is to.
     writes: Vec<(usize, Span)>,
     hazards: Vec<(Hazard, Span)>,
@@ -48,24 +50,21 @@ impl Layout {
     /// Makes the shader record its variables.
     pub fn record(rewriter: &mut Rewriter, stage: &Arc<Stage>, catalog: &Catalog) -> Self {
         let variables = catalog.variables.clone();
-        let mut first_cells = vec![0];
-        for variable in &variables {
-            first_cells.push(first_cells[first_cells.len() - 1] + variable.shape.columns * (HISTORY + 1));
+        let (mut first_cells, mut twins) = (Vec::new(), Vec::new());
+        for Shape { rows, columns, .. } in variables.iter().map(|variable| variable.shape) {
+            first_cells.push(twins.len());
+            twins.extend((0..columns).map(|_| (new_words(rewriter, rows), rows)));
         }
-        let tallies = variables.iter().map(|_| new_tally(rewriter)).collect();
+        let tallies = variables.iter().map(|_| new_words(rewriter, 1)).collect();
         let (writes, hazards) = (Vec::new(), Vec::new());
-        let mut layout = Self { stage: stage.clone(), variables, first_cells, writes, hazards, tallies };
+        let mut layout = Self { stage: stage.clone(), variables, first_cells, twins, writes, hazards, tallies };
         catalog.after_writes(rewriter, |_| true, |code, write| layout.record_write(code, catalog, write));
         catalog.functions.iter().for_each(|id| layout.watch_hazards(rewriter, *id));
         layout
     }
 
     pub fn cells(&self) -> u32 {
-        self.tally_cell() + (self.tallies.len() as u32 + 1).div_ceil(4)
-    }
-
-    fn tally_cell(&self) -> u32 {
-        self.first_cells[self.variables.len()]
+        (self.twins.len() + (self.tallies.len() + 1).div_ceil(4)) as u32
     }
 
     fn record_write(&mut self, code: &mut Code, catalog: &Catalog, write: &Write) {
@@ -73,12 +72,14 @@ impl Layout {
         let shape = self.variables[write.variable].shape;
         let one = code.uint(1);
         let times = add_to_tally(code, self.tallies[write.variable], one);
-        let first_cells = (self.first_cells[write.variable]..).step_by(HISTORY as usize + 1);
-        for (column, first_cell) in catalog.columns(code, write).into_iter().zip(first_cells) {
+        let keeps = code.ask("probe_keeps", &[times]);
+        let twins = &self.twins[self.first_cells[write.variable]..];
+        for (column, &(twin, _)) in catalog.columns(code, write).into_iter().zip(twins) {
             let convert = (shape.scalar == Scalar::Bool).then_some(4);
             let bits = code.value(Expression::As { expr: column, kind: ScalarKind::Uint, convert });
-            let arguments = [code.uint(first_cell), times, code.widen(bits, shape.rows, naga::Scalar::U32)];
-            code.run("probe_record", &arguments);
+            let (pointer, reject) = read_global(code, twin);
+            let kept = code.value(Expression::Select { condition: keeps, accept: bits, reject });
+            code.store(pointer, kept);
             if shape.scalar == Scalar::Float {
                 let arguments =
                     [code.uint(self.writes.len() as u32), code.widen(column, shape.rows, naga::Scalar::F32)];
@@ -100,7 +101,7 @@ impl Layout {
                         Hazard::NegativeBase => "probe_is_negative",
                         Hazard::ZeroVector => "probe_is_zero",
                     };
-                    let (met, tally) = (code.ask(test, &[argument]), new_tally(code.rewriter));
+                    let (met, tally) = (code.ask(test, &[argument]), new_words(code.rewriter, 1));
                     add_to_tally(code, tally, met);
                     self.tallies.push(tally);
                     self.hazards.push((hazard, code.function.expressions.get_span(value)));
@@ -109,36 +110,44 @@ impl Layout {
         });
     }
 
-    /// Runs the shader so that it records if it is the nearest surface at the pixel.
-    pub fn watch(&self, code: &mut Code, run: impl FnOnce(&mut Code) -> Outputs) -> Outputs {
-        let (position, mask) = (code.position(), code.uint(u32::MAX));
-        code.run("probe_begin", &[position, mask]);
-        let outputs = run(code);
-        if outputs.depth().is_some() {
-            code.function.expressions[mask] = Expression::Literal(naga::Literal::U32(0x3f));
+    /// Writes the log, if this is the nearest surface at the pixel.
+    pub fn report(&self, code: &mut Code, outputs: &Outputs) {
+        let mut cells = Vec::new();
+        for &(twin, rows) in &self.twins {
+            let (_, bits) = read_global(code, twin);
+            cells.push(code.widen(bits, rows, naga::Scalar::U32));
         }
-        let mut tallies = Vec::new();
-        for tally in &self.tallies {
-            let pointer = code.value(Expression::GlobalVariable(*tally));
-            tallies.push(code.load(pointer));
-        }
+        let mut tallies: Vec<_> = self.tallies.iter().map(|&tally| read_global(code, tally).1).collect();
         tallies.push(code.ask("probe_nan", &[]));
         tallies.resize(tallies.len().next_multiple_of(4), code.uint(0));
-        for (four, cell) in tallies.chunks(4).zip(self.tally_cell()..) {
-            let ty = code.vec4(naga::Scalar::U32);
-            let arguments = [code.uint(cell), code.value(Expression::Compose { ty, components: four.to_vec() })];
-            code.run("probe_put", &arguments);
-        }
+        let ty = code.vec4(naga::Scalar::U32);
+        cells.extend(tallies.chunks(4).map(|four| code.value(Expression::Compose { ty, components: four.to_vec() })));
+
+        let position = code.position();
         let depth = outputs.depth().unwrap_or_else(|| code.part(position, 2));
-        code.run("probe_end", &[position, mask, depth]);
-        outputs
+        let is_nearest = code.ask("probe_is_nearest", &[position, depth]);
+        let body = code.block(|code| {
+            for (cell, bits) in (0..).zip(cells) {
+                let cell = code.uint(cell);
+                code.run("probe_offer", &[cell, bits]);
+            }
+            let is_done = code.ask("probe_put", &[]);
+            code.when(is_done, |code| code.push(Statement::Break));
+        });
+        code.when(is_nearest, |code| code.push(Statement::Loop { body, continuing: Block::new(), break_if: None }));
     }
 }
 
-fn new_tally(rewriter: &mut Rewriter) -> Handle<GlobalVariable> {
+/// A pointer to it, and its value.
+fn read_global(code: &mut Code, global: Handle<GlobalVariable>) -> (Value, Value) {
+    let pointer = code.value(Expression::GlobalVariable(global));
+    (pointer, code.load(pointer))
+}
+
+fn new_words(rewriter: &mut Rewriter, rows: u32) -> Handle<GlobalVariable> {
     let module = &mut rewriter.module;
-    let uint = naga::Type { name: None, inner: TypeInner::Scalar(naga::Scalar::U32) };
-    let tally = GlobalVariable {
+    let uint = naga::Type { name: None, inner: Shape::vector(Scalar::Uint, rows).naga() };
+    let words = GlobalVariable {
         name: None,
         space: AddressSpace::Private,
         binding: None,
@@ -146,13 +155,12 @@ fn new_tally(rewriter: &mut Rewriter) -> Handle<GlobalVariable> {
         init: None,
         memory_decorations: naga::MemoryDecorations::empty(),
     };
-    module.global_variables.append(tally, Span::UNDEFINED)
+    module.global_variables.append(words, Span::UNDEFINED)
 }
 
 /// Returns what the tally was before.
 fn add_to_tally(code: &mut Code, tally: Handle<GlobalVariable>, amount: Value) -> Value {
-    let pointer = code.value(Expression::GlobalVariable(tally));
-    let before = code.load(pointer);
+    let (pointer, before) = read_global(code, tally);
     let after = code.binary(before, BinaryOperator::Add, amount);
     code.store(pointer, after);
     before

@@ -1,4 +1,6 @@
-var<private> probe_is_recording: bool;
+// The cell being written, and its value.
+var<private> probe_cell: u32;
+var<private> probe_bits: vec4u;
 // The number of the first write of a NaN, from 1.
 var<private> probe_first_nan: u32;
 
@@ -7,24 +9,9 @@ fn probe_key(depth: f32) -> u32 {
     return ~bitcast<u32>(abs(saturate(depth)));
 }
 
-// The bits of a key under `mask` are known before the shader runs. That is all of them, unless it writes its own
-// depth: then a few bits of the surface's depth stand in for the lowest of those.
-fn probe_begin(position: vec4f, mask: u32) {
-    let nearest = atomicLoad(&inspect_log.nearest);
-    let may_be_nearest = ((probe_key(position.z) ^ nearest) & mask) == 0u;
-    let is_wanted = atomicLoad(&inspect_log.recorded) != nearest;
-    probe_is_recording = all(vec2u(position.xy) == inspect_settings.pixel) & may_be_nearest & is_wanted;
-}
-
-fn probe_put(cell: u32, bits: vec4u) {
-    if probe_is_recording {
-        inspect_log.cells[cell] = bits;
-    }
-}
-
-// A variable has cells for its first HISTORY values, and one more for the latest after those.
-fn probe_record(first_cell: u32, times: u32, bits: vec4u) {
-    probe_put(first_cell + min(times, HISTORY), bits);
+// Whether a variable keeps the value that follows `times` others. The last slot is for the last value.
+fn probe_keeps(times: u32) -> bool {
+    return (times <= inspect_settings.slot) | (inspect_settings.slot == HISTORY);
 }
 
 fn probe_watch_nan(write: u32, value: vec4f) {
@@ -44,12 +31,21 @@ fn probe_is_zero(vector: vec4f) -> u32 {
 }
 
 // Reached only by fragments that were not discarded.
-fn probe_end(position: vec4f, mask: u32, depth: f32) {
+fn probe_is_nearest(position: vec4f, depth: f32) -> bool {
     if all(vec2u(position.xy) == inspect_settings.pixel) {
-        let key = (probe_key(depth) & ~mask) | (probe_key(position.z) & mask);
-        atomicMax(&inspect_log.nearest, key);
-        if probe_is_recording {
-            atomicStore(&inspect_log.recorded, key);
-        }
+        return atomicMax(&inspect_log.nearest, probe_key(depth)) <= probe_key(depth);
     }
+    return false;
+}
+
+fn probe_offer(cell: u32, bits: vec4u) {
+    probe_bits = select(probe_bits, bits, cell == probe_cell);
+}
+
+// Writes one cell, and returns whether it was the last.
+fn probe_put() -> bool {
+    let count = arrayLength(&inspect_log.cells) / (HISTORY + 1u);
+    inspect_log.cells[inspect_settings.slot * count + probe_cell] = probe_bits;
+    probe_cell += 1u;
+    return probe_cell >= count;
 }

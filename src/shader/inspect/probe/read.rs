@@ -18,7 +18,7 @@ pub struct Reading {
     pub variable: Variable,
     /// The last value, column by column.
     pub value: Vec<f64>,
-    /// The first values it took, if it took more than one.
+    /// The first values it took, if it took more than one and they were asked for.
     pub history: Vec<Vec<f64>>,
     /// How many values it took.
     pub times: u32,
@@ -47,7 +47,8 @@ pub fn number_text(number: f64, scalar: Scalar, digits: Option<usize>) -> String
 
 impl Layout {
     pub fn read(&self, cells: &[[u32; 4]]) -> Option<Probe> {
-        let tallies = cells.get(self.tally_cell() as usize..self.cells() as usize)?.as_flattened();
+        let slots: Vec<_> = cells.chunks_exact(self.cells() as usize).collect();
+        let tallies = slots.get(HISTORY as usize)?[self.twins.len()..].as_flattened();
         let (times, rest) = tallies.split_at(self.variables.len());
         let (hazards_met, rest) = rest.split_at(self.hazards.len());
         let locate = |span| self.stage.map.locate(span);
@@ -62,18 +63,17 @@ impl Layout {
         let hazards = hazards.filter_map(|(&(hazard, span), _)| Some(hazard.warning().at(locate(span)?)));
         let reached = times.iter().enumerate().filter(|(_, times)| **times > 0);
         Some(Probe {
-            readings: reached.map(|(index, times)| self.reading(cells, index, *times)).collect(),
+            readings: reached.map(|(index, times)| self.reading(&slots, index, *times)).collect(),
             warnings: first_nan.into_iter().chain(hazards).collect(),
         })
     }
 
-    fn reading(&self, cells: &[[u32; 4]], index: usize, times: u32) -> Reading {
+    fn reading(&self, slots: &[&[[u32; 4]]], index: usize, times: u32) -> Reading {
         let variable = self.variables[index].clone();
         let shape = variable.shape;
-        let own = &cells[self.first_cells[index] as usize..self.first_cells[index + 1] as usize];
         let value = |slot: u32| -> Vec<f64> {
-            let bits =
-                own.chunks(HISTORY as usize + 1).flat_map(|column| &column[slot as usize][..shape.rows as usize]);
+            let columns = &slots[slot as usize][self.first_cells[index]..][..shape.columns as usize];
+            let bits = columns.iter().flat_map(|column| &column[..shape.rows as usize]);
             bits.map(|&bits| match shape.scalar {
                 Scalar::Float => f64::from(f32::from_bits(bits)),
                 Scalar::Int => f64::from(bits.cast_signed()),
@@ -81,8 +81,10 @@ impl Layout {
             })
             .collect()
         };
-        let history = if times > 1 { (0..times.min(HISTORY)).map(value).collect() } else { Vec::new() };
-        Reading { value: value((times - 1).min(HISTORY)), history, times, variable }
+        // A slot that was drawn has its tallies too.
+        let has_history = slots[0][self.twins.len()..] == slots[HISTORY as usize][self.twins.len()..];
+        let history = if times > 1 && has_history { (0..times.min(HISTORY)).map(value).collect() } else { Vec::new() };
+        Reading { value: value(HISTORY), history, times, variable }
     }
 }
 
