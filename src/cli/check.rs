@@ -50,7 +50,14 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn run(paths: &[PathBuf], compiler: &Arc<Compiler>) -> Report {
+pub fn run(paths: &[PathBuf], compiler: &Arc<Compiler>) -> Result<Report, Diagnostic> {
+    // A pool of its own, since a preset waits for the global one to load its models.
+    let pool = rayon::ThreadPoolBuilder::new().build();
+    let pool = pool.map_err(|error| Diagnostic::error(format!("cannot start a thread to check on: {error}")))?;
+    Ok(pool.install(|| check_all(paths, compiler)))
+}
+
+fn check_all(paths: &[PathBuf], compiler: &Arc<Compiler>) -> Report {
     let files = Files::default();
     let (named, found, unreadable) = gather(paths, &files);
     let check = |subjects: Vec<Subject>| subjects.into_par_iter().map(|subject| subject.check(compiler));

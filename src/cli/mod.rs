@@ -103,7 +103,7 @@ fn window(scene: &Scene, compiler: Arc<Compiler>) -> Outcome {
 }
 
 fn check(paths: &[PathBuf], json: bool, compiler: &Arc<Compiler>) -> Outcome {
-    let report = check::run(paths, compiler);
+    let report = check::run(paths, compiler)?;
     if !json {
         report.diagnostics.iter().for_each(Diagnostic::report);
     }

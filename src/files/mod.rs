@@ -209,6 +209,12 @@ pub fn is_folder(path: &Path) -> bool {
     if builtin::is_embedded(path) { builtin::list(path).is_some() } else { path.is_dir() }
 }
 
+/// Whether Windows would ask another computer for it, which a stranger's file must not be able to bring about.
+pub fn is_on_network(written: &str) -> bool {
+    let written = written.replace('\\', "/");
+    written.starts_with("//") || written.starts_with("/??/") || written.contains("://")
+}
+
 /// The folder that holds `path`; empty for a bare file name.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))

@@ -20,6 +20,9 @@ use crate::shader::Compiler;
 /// list of presets, to stay out of the way of the picture.
 const SETTLING: Duration = Duration::from_millis(150);
 
+/// How long a driver may compile before it is asked whether the result is still wanted.
+const DRIVER_PATIENCE: Duration = Duration::from_secs(2);
+
 /// What the user has changed since the preset's file was read.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Edits {
@@ -173,19 +176,31 @@ impl Worker {
         let opened = catch_unwind(AssertUnwindSafe(open)).unwrap_or_else(|_| {
             Err(Diagnostic::error("loading failed through a fault in shadelab; standard error has the details").into())
         });
-        let result = opened.and_then(|(project, preset)| {
-            if let Some(((pipelines, samples), frame)) =
-                order.pipelines.zip(Frame::new(&project, preset, Moment::at(0.0)))
-            {
-                pipelines.prepare(&frame, samples)?;
-            }
-            Ok(project)
-        });
         self.inputs = files.inputs();
+        let result = match opened {
+            Ok((project, preset)) => {
+                let frame = Frame::new(&project, preset, Moment::at(0.0));
+                let Some(prepared) = self.prepare(&order, frame) else { return };
+                prepared.map(|()| project).map_err(Vec::from)
+            }
+            Err(errors) => Err(errors),
+        };
         self.failure = Some(Built { selection: order.selection, result, cause });
         if let Some(built) = self.failure.take_if(|built| built.result.is_ok()) {
             self.tell(News::Built(built));
         }
+    }
+
+    /// Makes the frame's pipelines. A driver may take minutes over a shader, or for ever, so this gives up with `None`
+    /// once there is something newer to build.
+    fn prepare(&self, order: &Order, frame: Option<Frame>) -> Option<Result<(), Diagnostic>> {
+        let Some(((pipelines, samples), frame)) = order.pipelines.clone().zip(frame) else { return Some(Ok(())) };
+        let (done, outcome) = mpsc::channel();
+        thread::spawn(move || done.send(pipelines.prepare(&frame, samples)));
+        wait_unless(&outcome, || {
+            let newest = self.order.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            newest.selection != order.selection || !Files::new(newest.drafts).unchanged(&self.inputs)
+        })
     }
 
     fn settle(&mut self, selection: &Selection, is_stirred: bool) {
@@ -210,5 +225,14 @@ impl Worker {
     fn tell(&self, news: News) {
         _ = self.outbox.send(news);
         (self.wake)();
+    }
+}
+
+fn wait_unless<T>(outcome: &Receiver<T>, is_outdated: impl Fn() -> bool) -> Option<T> {
+    loop {
+        match outcome.recv_timeout(DRIVER_PATIENCE) {
+            Err(RecvTimeoutError::Timeout) if !is_outdated() => {}
+            outcome => return outcome.ok(),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::{Geometry, Model, Preset, Shader, TextureSource, Uniforms, Value, View};
-use crate::files::{Files, absolute, beside, builtin, folder_of};
+use crate::files::{self, Files, absolute, beside, builtin, folder_of};
 
 /// Stands for the folder that holds the shipped `shaders` and `presets`, wherever shadelab is installed.
 const BUILT_IN: &str = "builtin:";
@@ -35,10 +35,8 @@ fn in_any_case(path: PathBuf) -> PathBuf {
     path.components().try_fold(PathBuf::new(), step).unwrap_or(path)
 }
 
-/// Whether Windows would ask another computer for it, which a stranger's file must not be able to bring about.
 pub(super) fn is_on_network(written: &str) -> bool {
-    let written = written.trim_start_matches(BUILT_IN).replace('\\', "/");
-    written.starts_with("//") || written.starts_with("/??/") || written.contains("://")
+    files::is_on_network(written.trim_start_matches(BUILT_IN))
 }
 
 /// How the preset at `preset` should name `file`, so that it is still found when their folder is moved.

@@ -2,7 +2,7 @@
 
 use super::{Frame, Step};
 use crate::diagnostic::{Diagnostic, spelling_distance};
-use crate::preset::Geometry;
+use crate::preset::{Geometry, TextureSource};
 use crate::shader::meaning::{self, Attribute};
 use crate::shader::{Input, Program, Texture, Uniform};
 
@@ -80,7 +80,7 @@ fn unsupplied_input(frame: &Frame, program: &Program, input: &Input) -> Vec<Diag
     lacking.collect()
 }
 
-/// A value in `[uniforms]` that no program declares. Images given as paths are offered under several names.
+/// A value in `[uniforms]` that no program declares. Images given as paths and passes' outputs are only on offer.
 fn unknown_key(frame: &Frame, key: &str) -> Option<Diagnostic> {
     let interfaces = || frame.steps().map(|step| &step.program.interface);
     let uniforms = || interfaces().flat_map(|interface| &interface.uniforms);
@@ -91,7 +91,9 @@ fn unknown_key(frame: &Frame, key: &str) -> Option<Diagnostic> {
     let warning = Diagnostic::warning(format!("`{key}` is given a value, but no shader reads it"))
         .at(frame.locate_value(frame.picture(), key))
         .suggest(key, uniforms().flat_map(Uniform::names).chain(textures()));
-    let is_offered = key.starts_with("u_tex") || key.starts_with("iChannel");
+    let source = frame.preset.uniforms[key].texture().and_then(|texture| texture.source.as_ref());
+    let is_offered =
+        key.starts_with("u_tex") || key.starts_with("iChannel") || matches!(source, Some(TextureSource::Pass { .. }));
     // A lesson's steps change shaders, and so leave values over.
     (!is_offered && frame.preset.steps.is_empty()).then_some(warning)
 }

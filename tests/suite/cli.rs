@@ -4,7 +4,9 @@ use std::fs;
 
 use image::AnimationDecoder;
 
-use crate::support::{Folder, PROGRAM, Ran, color_at, mismatch, solid};
+use crate::support::{Folder, color_at, mismatch};
+#[cfg(unix)]
+use crate::support::{PROGRAM, Ran};
 
 const TINTED: &str = "precision highp float;\nuniform vec3 uTint;\nvoid main() {\n    vec3 half_tint = uTint * 0.5;\n    gl_FragColor = vec4(uTint, 0.0);\n}\n";
 
@@ -64,7 +66,7 @@ fn the_window_says_what_it_lacks() {
 #[test]
 fn without_an_adapter_render_says_so_and_check_still_works() {
     let folder = Folder::new();
-    folder.write("a.frag", solid([1, 2, 3]));
+    folder.write("a.frag", crate::support::solid([1, 2, 3]));
     let without = |arguments| {
         Ran::of(
             folder.command(PROGRAM, arguments).env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json"),

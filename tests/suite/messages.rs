@@ -92,6 +92,14 @@ fn a_preset_is_checked_with_its_passes_and_steps() {
 }
 
 #[test]
+fn more_presets_than_cores_can_load_their_models_at_once() {
+    let folder = Folder::new();
+    folder.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    (0..200).for_each(|index| _ = folder.write(&format!("{index}.toml"), "version = 1\n[[model]]\npath = 'a.obj'"));
+    assert!(folder.run("check .").expect(0, "").stdout.ends_with("200 checked, 0 with errors\n"));
+}
+
+#[test]
 fn what_is_not_there_fails() {
     let folder = Folder::new();
     folder.run("check absent.frag").expect(1, "absent.frag: error: there is no such file");

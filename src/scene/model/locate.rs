@@ -31,8 +31,7 @@ impl<'a> Locator<'a> {
     /// The file that `name` means in the file `from`.
     pub fn find(&self, from: &Path, name: &str) -> Option<PathBuf> {
         let name = name.trim_matches('"').replace('\\', "/");
-        // Windows would ask the network for a path that starts with two slashes.
-        let as_written = (!name.starts_with("//")).then(|| files::beside(from, &name));
+        let as_written = (!files::is_on_network(&name)).then(|| files::beside(from, &name));
         // Another computer's folders are not worth watching.
         let is_foreign = |path: &Path| Path::new(&name).has_root() && !path.exists();
         if let Some(path) = as_written.filter(|path| !is_foreign(path) && self.is_file(path)) {

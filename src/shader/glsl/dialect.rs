@@ -147,6 +147,7 @@ pub fn prepare<'a>(
     check_characters(&source.tokens, &source.map)?;
     limits::check_tokens(&source.tokens, &source.map)?;
 
+    drop_spare_semicolons(&mut source.tokens);
     let mut choices = Choices::new();
     if source.version.is_some_and(|version| !version.is_es && version.number >= 400) {
         (source.tokens, choices) = subroutines::rewrite(&source.tokens, texts);
@@ -191,6 +192,18 @@ fn check_characters(tokens: &[Token], map: &SourceMap) -> Result<(), Diagnostic>
         Some(token) => Err(map.point(lexer::explain_stray(token.text), token.spelled)),
         None => Ok(()),
     }
+}
+
+/// Drivers let a `;` follow a function or another declaration; glslang does so only in 4.60.
+fn drop_spare_semicolons(tokens: &mut Vec<Token>) {
+    let (mut depth, mut previous, mut is_function) = (0, ";", false);
+    tokens.retain(|token| {
+        is_function = if depth == 0 && token.text == "{" { previous == ")" } else { is_function };
+        let is_spare = depth == 0 && token.text == ";" && (previous == ";" || previous == "}" && is_function);
+        depth += i32::from(token.text == "{") - i32::from(token.text == "}");
+        previous = token.text;
+        !is_spare
+    });
 }
 
 fn host(job: &Job, tokens: &[Token], outline: &Outline) -> Host {

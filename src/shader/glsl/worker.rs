@@ -40,13 +40,19 @@ impl Workers {
     }
 
     pub fn compile(&self, stage: ShaderStage, text: &str) -> Result<Answer, Diagnostic> {
-        let mut worker = match self.take_idle() {
-            Some(worker) => worker,
-            None => self.start().map_err(|error| {
-                Diagnostic::error(format!("cannot start the GLSL compiler, {}: {error}", self.program.display()))
-            })?,
+        let ask = |mut worker: Worker| match worker.ask(stage, text) {
+            Ok(answer) => Ok((worker, answer)),
+            Err(_) => Err(worker.cause_of_death()),
         };
-        let answer = worker.ask(stage, text).map_err(|_| worker.cause_of_death())?;
+        // An earlier shader may have damaged a worker that has been used, so only a new one's crash counts.
+        let (worker, answer) = match self.idle_worker().map(ask) {
+            Some(Ok(done)) => done,
+            Some(Err(Death::OutOfTime)) => return Err(Death::OutOfTime.explain()),
+            Some(Err(Death::Crash)) | None => ask(self.start().map_err(|error| {
+                Diagnostic::error(format!("cannot start the GLSL compiler, {}: {error}", self.program.display()))
+            })?)
+            .map_err(Death::explain)?,
+        };
         self.idle().push(worker);
         Ok(answer)
     }
@@ -55,10 +61,8 @@ impl Workers {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn take_idle(&self) -> Option<Worker> {
-        let mut idle = self.idle();
-        idle.retain_mut(|worker| matches!(worker.0.try_wait(), Ok(None)));
-        idle.pop()
+    fn idle_worker(&self) -> Option<Worker> {
+        self.idle().pop()
     }
 
     fn start(&self) -> io::Result<Worker> {
@@ -83,12 +87,29 @@ impl Worker {
         })
     }
 
-    fn cause_of_death(&mut self) -> Diagnostic {
-        let error = match self.0.wait().ok().and_then(|status| status.code()) {
-            Some(OUT_OF_TIME) => format!("the GLSL compiler took more than {} seconds", limits::GLSLANG_TIME.as_secs()),
-            _ => "the GLSL compiler crashed on this shader".to_owned(),
-        };
-        Diagnostic::error(error).help("look for a huge array or a very long expression")
+    fn cause_of_death(&mut self) -> Death {
+        match self.0.wait().ok().and_then(|status| status.code()) {
+            Some(OUT_OF_TIME) => Death::OutOfTime,
+            _ => Death::Crash,
+        }
+    }
+}
+
+enum Death {
+    OutOfTime,
+    Crash,
+}
+
+impl Death {
+    fn explain(self) -> Diagnostic {
+        match self {
+            Self::OutOfTime => Diagnostic::error(format!(
+                "the GLSL compiler took more than {} seconds",
+                limits::GLSLANG_TIME.as_secs()
+            ))
+            .help("look for a huge array or a very long expression"),
+            Self::Crash => Diagnostic::error("the GLSL compiler crashed on this shader").help("look at your last edit"),
+        }
     }
 }
 

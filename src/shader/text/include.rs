@@ -31,6 +31,9 @@ impl Include {
             [open, name @ .., close] if open.text == "<" && close.text == ">" => spell(name),
             _ => return Err(map.error(line[1].span, "`#include` needs a file's name in quotes")),
         };
+        if files::is_on_network(&name) {
+            return Err(map.error(span, "a file on the network cannot be included"));
+        }
         Ok(Self { path: find(from, &name.replace('\\', "/"), files), name, span })
     }
 
