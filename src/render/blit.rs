@@ -11,7 +11,7 @@ use super::target::color_attachment;
 
 /// Each way has an entry point in the shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Way {
+pub(super) enum Way {
     /// Reverses the order of the rows.
     TurnOver,
     /// Scales to fit, and sets alpha to 1.
@@ -19,35 +19,17 @@ pub enum Way {
 }
 
 #[derive(Default)]
-pub struct Blitter {
+pub(super) struct Blitter {
     pipelines: HashMap<(Way, TextureFormat), wgpu::RenderPipeline>,
 }
 
 impl Blitter {
-    pub(super) fn copy(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut CommandEncoder,
-        way: Way,
-        from: &TextureView,
-        to: &TextureView,
-    ) {
+    pub fn copy(&mut self, gpu: &Gpu, encoder: &mut CommandEncoder, way: Way, from: &TextureView, to: &TextureView) {
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(color_attachment(to, wgpu::LoadOp::Clear(wgpu::Color::BLACK)))],
             ..Default::default()
         });
-        self.draw(gpu, &mut pass, to.texture().format(), way, from);
-    }
-
-    /// Covers the viewport of a pass whose target has this format.
-    pub fn draw(
-        &mut self,
-        gpu: &Gpu,
-        pass: &mut wgpu::RenderPass,
-        format: TextureFormat,
-        way: Way,
-        from: &TextureView,
-    ) {
+        let format = to.texture().format();
         let pipeline = self.pipelines.entry((way, format)).or_insert_with(|| build(gpu, way, format));
         let group =
             bind_group(gpu, &pipeline.get_bind_group_layout(0), [(0, wgpu::BindingResource::TextureView(from))]);

@@ -19,7 +19,6 @@ mod shot;
 mod target;
 mod textures;
 
-pub use blit::{Blitter, Way};
 pub use canvas::Canvas;
 pub use gpu::Gpu;
 pub use instruments::Outcome;

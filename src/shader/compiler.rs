@@ -82,11 +82,6 @@ impl Compiler {
         }
     }
 
-    /// Starts building glslang's tables and returns at once, so that it overlaps with the GPU's start.
-    pub fn warm_up(&self) {
-        self.workers.warm_up();
-    }
-
     pub fn compile(&self, request: &Request, files: &Files) -> Result<Program, Vec<Diagnostic>> {
         guarded(&request.fragment, || {
             let language = Language::of(&request.fragment);

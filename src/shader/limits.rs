@@ -134,7 +134,7 @@ pub fn check_module(module: &Module, map: &SourceMap) -> Result<(), Diagnostic> 
     Ok(())
 }
 
-pub fn inner_blocks(statement: &Statement) -> Vec<&Block> {
+pub fn children(statement: &Statement) -> Vec<&Block> {
     match statement {
         Statement::Block(body) => vec![body],
         Statement::If { accept, reject, .. } => vec![accept, reject],
@@ -159,7 +159,7 @@ fn cost(block: &Block, functions: &[Cost]) -> Result<Cost, (Span, String)> {
                 let callee = functions[function.index()];
                 vec![Cost { call_depth: callee.call_depth + 1, ..callee }]
             }
-            _ => inner_blocks(statement).into_iter().map(|block| cost(block, functions)).collect::<Result<_, _>>()?,
+            _ => children(statement).into_iter().map(|block| cost(block, functions)).collect::<Result<_, _>>()?,
         };
         total.operations += 1 + parts.iter().map(|part| part.operations).sum::<u64>();
         total.call_depth = parts.iter().map(|part| part.call_depth).fold(total.call_depth, usize::max);

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 
 use egui::emath::GuiRounding;
-use egui::{Color32, Context, FullOutput, Painter, Pos2, Rect, TextureId, pos2, vec2};
+use egui::{Color32, Context, FullOutput, Painter, Rect, TextureId, pos2};
 use egui_wgpu::{RendererOptions, ScreenDescriptor};
+use glam::UVec2;
+use wgpu::{LoadOp, TextureFormat};
 
-use crate::render::{Blitter, Gpu, Picture, Way, color_attachment};
+use crate::render::{Gpu, Picture, color_attachment};
 
 /// Our textures have their bottom row first.
 pub const UPRIGHT: Rect = Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0));
@@ -16,25 +18,26 @@ pub struct Compositor {
     renderer: egui_wgpu::Renderer,
     /// Each with whether it was used since the last drawing.
     registered: HashMap<wgpu::TextureView, (TextureId, bool)>,
-    /// Pictures to copy pixel for pixel under egui's shapes, with their place and the part of it to fill.
-    /// A software driver does that several times faster than egui's blending.
-    exact: Vec<(wgpu::TextureView, Rect, Rect)>,
-    blitter: Blitter,
-    format: wgpu::TextureFormat,
+    /// Pictures to copy pixel for pixel under egui's shapes, with the corner that each goes to. A software driver would
+    /// spend longer on compiling and running a shader for that than on the picture itself.
+    copies: Vec<(Picture, UVec2)>,
+    /// The pixels of those last copied, in the target's order, by their content and size.
+    pixels: HashMap<(u64, UVec2), Vec<u8>>,
+    format: TextureFormat,
     has_drawn: bool,
 }
 
 impl Compositor {
     /// `format` must not be an sRGB one: pictures reach the screen as they were written.
-    pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
+    pub fn new(gpu: Gpu, format: TextureFormat) -> Self {
         let renderer =
             egui_wgpu::Renderer::new(&gpu.device, format, RendererOptions { dithering: false, ..Default::default() });
         Self {
             gpu,
             renderer,
             registered: HashMap::new(),
-            exact: Vec::new(),
-            blitter: Blitter::default(),
+            copies: Vec::new(),
+            pixels: HashMap::new(),
             format,
             has_drawn: false,
         }
@@ -51,23 +54,29 @@ impl Compositor {
     }
 
     pub fn paint(&mut self, painter: &Painter, picture: &Picture, rect: Rect) {
-        let [place, part] = [rect, rect.intersect(painter.clip_rect())]
-            .map(|it| (it * painter.pixels_per_point()).round_to_pixels(1.0));
-        if picture.size().as_vec2().to_array() == [place.width(), place.height()] && !self.format.is_srgb() {
-            self.exact.push((picture.view.clone(), place, part));
+        let in_pixels = |rect: Rect| (rect * painter.pixels_per_point()).round_to_pixels(1.0);
+        let (place, room) = (in_pixels(rect), in_pixels(painter.clip_rect()));
+        let is_exact = picture.size().as_vec2().to_array() == [place.width(), place.height()];
+        if is_exact && room.contains_rect(place) && Self::copies_pictures(&self.gpu, self.format) {
+            self.copies.push((picture.clone(), UVec2::new(place.left() as u32, place.top() as u32)));
         } else {
-            painter.image(self.id(picture), rect, UPRIGHT, Color32::WHITE);
+            painter.image(self.id(picture), place / painter.pixels_per_point(), UPRIGHT, Color32::WHITE);
         }
+    }
+
+    /// Whether targets must be `COPY_DST` too.
+    pub fn copies_pictures(gpu: &Gpu, format: TextureFormat) -> bool {
+        gpu.is_software && matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm)
     }
 
     /// Forgets the pictures painted so far, as egui does its shapes when it starts a pass.
     pub fn begin_pass(&mut self) {
-        self.exact.clear();
+        self.copies.clear();
     }
 
     /// Whether nothing has been drawn yet, and a picture is waiting.
     pub fn is_first_picture(&self) -> bool {
-        !self.has_drawn && !self.exact.is_empty()
+        !self.has_drawn && !self.copies.is_empty()
     }
 
     /// Draws over the panels' colour. With no target, only keeps egui's textures up to date.
@@ -81,34 +90,56 @@ impl Compositor {
             let size_in_pixels = [target.texture().width(), target.texture().height()];
             let screen = ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
             let [r, g, b, a] = context.global_style().visuals.panel_fill.to_normalized_gamma_f32().map(f64::from);
+            let mut load = LoadOp::Clear(wgpu::Color { r, g, b, a });
+            if !self.copies.is_empty() {
+                self.gpu.submit(|encoder| drop(begin_pass(encoder, target, load)));
+                self.copy_pictures(target.texture());
+                load = LoadOp::Load;
+            }
             self.gpu.submit(|encoder| {
-                self.renderer.update_buffers(device, queue, encoder, &primitives, &screen);
-                let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                    color_attachments: &[Some(color_attachment(
-                        target,
-                        wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
-                    ))],
-                    ..Default::default()
-                });
-                let whole = Rect::from_min_size(Pos2::ZERO, vec2(size_in_pixels[0] as f32, size_in_pixels[1] as f32));
-                for (view, place, part) in self.exact.drain(..) {
-                    let part = part.intersect(whole);
-                    if part.is_positive() {
-                        pass.set_viewport(place.left(), place.top(), place.width(), place.height(), 0.0, 1.0);
-                        pass.set_scissor_rect(
-                            part.left() as u32,
-                            part.top() as u32,
-                            part.width() as u32,
-                            part.height() as u32,
-                        );
-                        self.blitter.draw(&self.gpu, &mut pass, self.format, Way::TurnOver, &view);
-                    }
-                }
-                self.renderer.render(&mut pass.forget_lifetime(), &primitives, &screen);
+                self.renderer.update_buffers(&self.gpu.device, &self.gpu.queue, encoder, &primitives, &screen);
+                self.renderer.render(&mut begin_pass(encoder, target, load), &primitives, &screen);
             });
         }
         self.has_drawn = true;
         let unused = self.registered.extract_if(|_, (_, is_used)| !std::mem::take(is_used)).map(|(_, (id, _))| id);
         output.textures_delta.free.drain().chain(unused).for_each(|id| self.renderer.free_texture(&id));
     }
+
+    fn copy_pictures(&mut self, target: &wgpu::Texture) {
+        let mut known = std::mem::take(&mut self.pixels);
+        // The window may have shrunk since the frame was laid out.
+        let room = UVec2::new(target.width(), target.height());
+        for (picture, corner) in
+            self.copies.drain(..).filter(|(picture, corner)| (corner + picture.size()).cmple(room).all())
+        {
+            let key = (picture.content, picture.size());
+            let read = || {
+                let mut pixels = picture.read(&self.gpu).ok()?.into_raw();
+                if self.format == TextureFormat::Bgra8Unorm {
+                    pixels.as_chunks_mut().0.iter_mut().for_each(|[r, _, b, _]| std::mem::swap(r, b));
+                }
+                Some(pixels)
+            };
+            let Some(pixels) = known.remove(&key).or_else(read) else { continue };
+            let (size, origin) = (picture.view.texture().size(), wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 });
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.width), ..Default::default() };
+            self.gpu.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { origin, ..target.as_image_copy() },
+                &pixels,
+                layout,
+                size,
+            );
+            self.pixels.insert(key, pixels);
+        }
+    }
+}
+
+fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    load: LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'static> {
+    let color_attachments = &[Some(color_attachment(target, load))];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() }).forget_lifetime()
 }

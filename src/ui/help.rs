@@ -33,7 +33,7 @@ pub fn show(context: &Context) -> bool {
 }
 
 fn column(ui: &mut Ui, rows: &[(String, &str)]) {
-    Grid::new(&rows[0].0).striped(true).show(ui, |ui| {
+    Grid::new(&rows[0].0).striped(true).spacing([22.0, 5.0]).show(ui, |ui| {
         for (keys, meaning) in rows {
             ui.strong(keys);
             ui.label(*meaning);

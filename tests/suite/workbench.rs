@@ -189,6 +189,24 @@ fn models_materials_and_textures_reload_and_a_broken_one_keeps_the_last() {
 }
 
 #[test]
+fn a_dropped_file_opens() {
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            fs::read(&self.0).map_err(|error| error.to_string())
+        }
+    }
+    let (folder, mut window) = (Folder::new(), Window::open(Selection::default()));
+    window.0.input_mut().dropped_files.push(Arc::new(Dropped(folder.write("a.frag", solid(GREEN)))));
+    window.until_color(GREEN);
+}
+
+#[test]
 fn a_click_probes_and_a_name_in_the_table_shows_it() {
     let mut window = Window::open(Selection::default());
     window.0.get_by_label("Picture").click();

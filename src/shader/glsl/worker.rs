@@ -31,14 +31,6 @@ impl Workers {
         Self { program, idle: Mutex::default() }
     }
 
-    /// A failure is left for `compile` to meet again and report.
-    pub fn warm_up(&self) {
-        let mut idle = self.idle();
-        if idle.is_empty() {
-            idle.extend(self.start());
-        }
-    }
-
     pub fn compile(&self, stage: ShaderStage, text: &str) -> Result<Answer, Diagnostic> {
         let ask = |mut worker: Worker| match worker.ask(stage, text) {
             Ok(answer) => Ok((worker, answer)),
@@ -139,8 +131,6 @@ fn receive(from: &mut impl Read) -> io::Result<(bool, Vec<u8>)> {
 pub fn serve_glslang() {
     let (busy, changes) = mpsc::channel();
     let serve = move || -> io::Result<()> {
-        // Most shaders are ES 1.00, so its tables are built while the parent is still reading files.
-        _ = glslang::compile(ShaderStage::Fragment, "void main() {}");
         loop {
             let (is_vertex, text) = receive(&mut io::stdin().lock())?;
             let stage = if is_vertex { ShaderStage::Vertex } else { ShaderStage::Fragment };

@@ -143,7 +143,7 @@ fn sampled_pairs(module: &Module) -> HashSet<[Handed; 2]> {
         let mut pairs: HashSet<_> = sampled.collect();
         let mut blocks = vec![&function.body];
         while let Some(block) = blocks.pop() {
-            blocks.extend(block.iter().flat_map(limits::inner_blocks));
+            blocks.extend(block.iter().flat_map(limits::children));
             for statement in block.iter() {
                 let Statement::Call { function, arguments, .. } = statement else { continue };
                 let ours = |theirs| {

@@ -69,8 +69,10 @@ pub fn highlight_note(ui: &mut Ui, preset: &mut Preset, inputs: &Inputs) {
     let mut samplers = inputs.programs.iter().flat_map(|(_, interface)| &interface.textures);
     let reads_map = samplers
         .any(|it| material_map(&it.name) == Some(MaterialMap::Specular) && !preset.uniforms.contains_key(&it.name));
-    // A dull floor under a shiny model needs no explaining, so only the first model counts.
-    let Some(materials) = inputs.objects.first().map(|object| &object.materials) else { return };
+    // A dull floor under a shiny model needs no explaining, so only the most detailed model counts.
+    let objects = inputs.objects.iter().enumerate().rev();
+    let Some((index, object)) = objects.max_by_key(|(_, object)| object.model.mesh.indices.len()) else { return };
+    let materials = &object.materials;
     let dull: Vec<_> = materials.iter().filter(is_dull).collect();
     if dull.is_empty() || !(reads_map || inputs.reads(Meaning::Specular, preset)) {
         return;
@@ -90,7 +92,7 @@ pub fn highlight_note(ui: &mut Ui, preset: &mut Preset, inputs: &Inputs) {
                     keys.specular = Some(HIGHLIGHT);
                     keys.shininess = (needs_shininess && material.shininess <= 1.0).then_some(32.0).or(keys.shininess);
                 };
-                models::edit(preset, |models| edit(&mut models[0], materials, material, shine));
+                models::edit(preset, |models| edit(&mut models[index], materials, material, shine));
             }
         }
     });

@@ -6,6 +6,7 @@ mod library;
 
 use naga::{Block, Expression, Function, Handle, Module, Span, Statement};
 
+pub use crate::shader::limits::children;
 pub use code::Code;
 pub use entry::{Outputs, wrap_entry};
 pub use library::Rewriter;
@@ -65,16 +66,6 @@ pub fn statements(block: &Block) -> Vec<(&Statement, Span)> {
     let mut all = Vec::new();
     collect(block, &mut all);
     all
-}
-
-pub fn children(statement: &Statement) -> Vec<&Block> {
-    match statement {
-        Statement::Block(block) => vec![block],
-        Statement::If { accept, reject, .. } => vec![accept, reject],
-        Statement::Loop { body, continuing, .. } => vec![body, continuing],
-        Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
-        _ => Vec::new(),
-    }
 }
 
 fn children_mut(statement: &mut Statement) -> Vec<&mut Block> {
