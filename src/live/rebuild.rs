@@ -150,7 +150,8 @@ impl Worker {
                 (is_ordered, settles_at) = (false, Some(Instant::now() + SETTLING));
                 continue;
             }
-            if settles_at.take_if(|time| *time <= noticed).is_some() || (settles_at.is_none() && !is_stirred) {
+            let is_polling = settles_at.is_none() && !self.watcher.is_complete;
+            if settles_at.take_if(|time| *time <= noticed).is_some() || is_polling {
                 // A draft hides its file's changes, which the source pane must still hear of.
                 self.settle(&order.selection, std::mem::take(&mut is_stirred) && !order.drafts.is_empty());
             }

@@ -21,7 +21,8 @@ pub(super) struct Watcher {
     folders: BTreeSet<PathBuf>,
     /// Paths that were removed or renamed. A watch on one of them is gone, even if the folder is back.
     gone: Arc<Mutex<Vec<PathBuf>>>,
-    is_complete: bool,
+    /// Whether the system watches every folder that it was asked to.
+    pub is_complete: bool,
 }
 
 impl Watcher {

@@ -73,14 +73,13 @@ impl Instruments {
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
         target: &Target,
-        clear: [f32; 4],
+        clear: Option<[f32; 4]>,
         batch: &Batch,
     ) -> wgpu::RenderPass<'a> {
-        let (is_first, [r, g, b, a]) = (batch.number == 0, clear.map(f64::from));
-        let (color, depth) = match is_first {
-            true => (LoadOp::Clear(wgpu::Color { r, g, b, a }), LoadOp::Clear(1.0)),
-            false => (LoadOp::Load, LoadOp::Load),
-        };
+        let is_first = batch.number == 0;
+        let clear = clear.filter(|_| is_first).map(|clear| clear.map(f64::from));
+        let color = clear.map_or(LoadOp::Load, |[r, g, b, a]| LoadOp::Clear(wgpu::Color { r, g, b, a }));
+        let depth = if is_first { LoadOp::Clear(1.0) } else { LoadOp::Load };
         let times = self.times.as_ref().filter(|_| is_first || batch.is_last);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &target.color_attachments(color, batch.is_last),

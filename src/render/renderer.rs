@@ -134,7 +134,14 @@ impl Renderer {
         }
         let (clear, rounds) = (drawing.clear(), shot.tool.rounds(shot.with_history));
         let content = fingerprint(&(
-            (pipeline.serial, shot.size, clear.map(f32::to_bits), bytemuck::bytes_of(&settings), &uniforms, &rounds),
+            (
+                pipeline.serial,
+                shot.size,
+                clear.map(|clear| clear.map(f32::to_bits)),
+                bytemuck::bytes_of(&settings),
+                &uniforms,
+                &rounds,
+            ),
             calls.iter().map(|call| (call.streams[0].serial, &call.item.indices, call.bound)).collect::<Vec<_>>(),
             bound
                 .iter()
@@ -240,12 +247,14 @@ struct Drawing<'a> {
 }
 
 impl Drawing<'_> {
-    fn clear(&self) -> [f32; 4] {
-        match (self.shot.surface, self.step.pass) {
+    fn clear(&self) -> Option<[f32; 4]> {
+        Some(match (self.shot.surface, self.step.pass) {
+            // Only its one pixel is read, and only if it was drawn.
+            _ if self.shot.tool == Tool::Probe => return None,
             (Surface::Numbers, _) => [Surface::UNTOUCHED; 4],
             (Surface::Pass, Some(pass)) => pass.clear,
             _ => self.frame.background().extend(1.0).into(),
-        }
+        })
     }
 }
 

@@ -70,7 +70,9 @@ pub(super) fn paint(stage: &Stage, picture: Rect, site: &Site, lobes: &[Lobe]) {
 fn cage(space: &Space, site: &Site, lobe: &Lobe, scale: f32, color: Color32) {
     let length = space.reach(site.position) * scale;
     let line = |points: Vec<glam::Vec3>| {
-        let path = space.path(points.into_iter().map(|point| site.position + point * length));
+        let mut path = space.path(points.into_iter().map(|point| site.position + point * length));
+        // Where the response is near zero, hundreds of lines would be drawn onto one pixel.
+        path.dedup_by(|next, kept| next.distance(*kept) < 2.0);
         space.pen.0.line(path.clone(), Stroke::new(2.2, Color32::from_black_alpha(70)));
         space.pen.0.line(path, Stroke::new(1.1, color));
     };

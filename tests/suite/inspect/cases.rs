@@ -33,7 +33,9 @@ fn the_probe_leaves_the_output_unchanged() {
                 let mut shot = Shot { tool: tool.clone(), ..Shot::new(SIZE, Surface::Numbers) };
                 shot.settings.pixel = pixel;
                 let picture = lab.renderer.draw(&mut canvas, &frame, frame.picture(), &Passes::default(), &shot);
-                picture.unwrap().read_pixel(lab.renderer.gpu(), pixel.into()).unwrap()
+                let output = picture.unwrap().read_pixel(lab.renderer.gpu(), pixel.into()).unwrap();
+                // A probe does not clear its target.
+                if output == [Surface::UNTOUCHED; 4] { [0.0; 4] } else { output }
             })
         });
         // The driver may fuse a multiplication and an addition differently once a value between them is read.
