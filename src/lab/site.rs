@@ -18,9 +18,11 @@ pub struct Site {
 }
 
 impl Site {
-    /// At the view's point, else in the middle of the picture. `None` if the picture is not drawn from models.
+    /// At the view's point, else above the middle of the picture, where N is not seen end on.
+    /// `None` if the picture is not drawn from models.
     pub fn of(frame: &Frame) -> Option<Self> {
-        let point = frame.preset.view.point.or_else(|| frame.pick(Vec2::ZERO, 1.0)).unwrap_or(frame.camera.position);
+        let usual = || [Vec2::new(0.0, 0.4), Vec2::ZERO].into_iter().find_map(|at| frame.pick(at, 1.0));
+        let point = frame.preset.view.point.or_else(usual).unwrap_or(frame.camera.position);
         let (object, surface) = frame.surface_near(point).filter(|_| !frame.picture().program.fills)?;
         Some(Self::on(frame, object, &surface))
     }

@@ -309,7 +309,7 @@ fn lights(preset: &Preset, bounds: Bounds, seconds: f32) -> Vec<Light> {
 
 fn light(entry: &preset::Light, bounds: Bounds, seconds: f32) -> Light {
     let (center, radius) = (bounds.center(), bounds.radius());
-    let rest = entry.position.unwrap_or(center + DEFAULT_LIGHT_OFFSET * radius);
+    let rest = entry.position.unwrap_or(center + bounds.facing(DEFAULT_LIGHT_OFFSET) * radius);
     let position = entry.motion.map_or(rest, |motion| motion.position(rest, center, seconds));
     let target = entry.target.unwrap_or(center);
     // The scene's sphere, as the light sees it.

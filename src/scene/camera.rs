@@ -27,7 +27,7 @@ impl Camera {
     /// A place in front of `bounds` and a little above, from which all of it is seen.
     pub fn framing_position(bounds: Bounds, fov: f32) -> Vec3 {
         let half_angle = fov.to_radians() / 2.0;
-        bounds.center() + Vec3::new(0.3, 0.3, 1.0).normalize() * bounds.radius() / half_angle.sin()
+        bounds.center() + bounds.facing(Vec3::new(0.3, 0.3, 1.0)).normalize() * bounds.radius() / half_angle.sin()
     }
 
     /// Near and far planes that hold `bounds` and the lights around it, seen from `position`.

@@ -45,6 +45,18 @@ fn a_failed_render_leaves_the_old_file() {
 }
 
 #[test]
+fn a_flat_model_is_framed_and_lit_whichever_way_it_faces() {
+    let folder = Folder::new();
+    folder.write("z.obj", "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n");
+    folder.write("x.obj", "v 0 -1 1\nv 0 -1 -1\nv 0 1 0\nf 1 2 3\n");
+    let [x, z] = ["x", "z"].map(|name| {
+        folder.run(&format!("render {name}.obj --size 64x64 -o a.png")).expect(0, "");
+        folder.image("a.png")
+    });
+    assert!(mismatch(&x, &z) < 0.005 && color_at(&x, 32, 32)[0] > 100);
+}
+
+#[test]
 fn a_wrong_call_exits_with_2() {
     let folder = Folder::new();
     for arguments in

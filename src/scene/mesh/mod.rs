@@ -125,6 +125,12 @@ impl Bounds {
         self.min.midpoint(self.max)
     }
 
+    /// `offset` is from a thing that faces +z. One that would be seen edge on from there is taken to face +x.
+    pub fn facing(self, offset: Vec3) -> Vec3 {
+        let size = self.max - self.min;
+        if size.x < 0.1 * size.y.min(size.z) { Vec3::new(offset.z, offset.y, -offset.x) } else { offset }
+    }
+
     /// Of the sphere around it; 1 if it is a single point.
     pub fn radius(self) -> f32 {
         Some(self.min.distance(self.max) / 2.0).filter(|radius| radius.is_normal()).unwrap_or(1.0)
