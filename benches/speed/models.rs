@@ -14,7 +14,6 @@ use shadelab::scene::{Mesh, Model, Progress, model};
 use crate::measure;
 
 pub fn run() {
-    measure("the default model, first use", 1, || Shape::Vase.model(None));
     let folder = tempfile::tempdir().unwrap();
     let mesh = sphere(500);
     let textured = Mesh { uvs: Some(mesh.positions.iter().map(|at| vec2(at.x, at.z)).collect()), ..mesh.clone() };
