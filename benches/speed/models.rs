@@ -8,7 +8,6 @@ use std::path::Path;
 
 use glam::{Vec3, vec2, vec3};
 use shadelab::files::Files;
-use shadelab::scene::shapes::Shape;
 use shadelab::scene::{Mesh, Model, Progress, model};
 
 use crate::measure;
