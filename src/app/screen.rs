@@ -12,8 +12,7 @@ use winit::window::Window;
 use super::{Workbench, unavailable};
 use crate::diagnostic::Diagnostic;
 use crate::live::Wake;
-use crate::render::Gpu;
-use crate::ui::compositor::Compositor;
+use crate::render::{Gpu, Paster};
 use crate::ui::theme;
 
 /// How long to wait before asking again for a surface that was not to be had.
@@ -40,7 +39,7 @@ impl Screen {
             surface.get_default_config(&gpu.adapter, 1, 1).ok_or(unavailable("the GPU cannot draw to it"))?;
         // On any other format, egui takes care that colours still reach the screen as written.
         configuration.format = plain.unwrap_or(configuration.format);
-        if Compositor::copies_pictures(&gpu, configuration.format) {
+        if Paster::suits(&gpu, configuration.format) {
             configuration.usage |= wgpu::TextureUsages::COPY_DST;
         }
         configuration.present_mode = wgpu::PresentMode::AutoVsync;

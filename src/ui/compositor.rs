@@ -8,7 +8,7 @@ use egui_wgpu::{RendererOptions, ScreenDescriptor};
 use glam::UVec2;
 use wgpu::{LoadOp, TextureFormat};
 
-use crate::render::{Gpu, Picture, color_attachment};
+use crate::render::{Gpu, Paster, Picture, color_attachment};
 
 /// Our textures have their bottom row first.
 pub const UPRIGHT: Rect = Rect::from_min_max(pos2(0.0, 1.0), pos2(1.0, 0.0));
@@ -18,11 +18,9 @@ pub struct Compositor {
     renderer: egui_wgpu::Renderer,
     /// Each with whether it was used since the last drawing.
     registered: HashMap<wgpu::TextureView, (TextureId, bool)>,
-    /// Pictures to copy pixel for pixel under egui's shapes, with the corner that each goes to. A software driver would
-    /// spend longer on compiling and running a shader for that than on the picture itself.
+    /// Pictures to paste under egui's shapes, with the corner that each goes to.
     copies: Vec<(Picture, UVec2)>,
-    /// The pixels of those last copied, in the target's order, by their content and size.
-    pixels: HashMap<(u64, UVec2), Vec<u8>>,
+    paster: Paster,
     format: TextureFormat,
     has_drawn: bool,
 }
@@ -37,7 +35,7 @@ impl Compositor {
             renderer,
             registered: HashMap::new(),
             copies: Vec::new(),
-            pixels: HashMap::new(),
+            paster: Paster::default(),
             format,
             has_drawn: false,
         }
@@ -57,16 +55,11 @@ impl Compositor {
         let in_pixels = |rect: Rect| (rect * painter.pixels_per_point()).round_to_pixels(1.0);
         let (place, room) = (in_pixels(rect), in_pixels(painter.clip_rect()));
         let is_exact = picture.size().as_vec2().to_array() == [place.width(), place.height()];
-        if is_exact && room.contains_rect(place) && Self::copies_pictures(&self.gpu, self.format) {
+        if is_exact && room.contains_rect(place) && Paster::suits(&self.gpu, self.format) {
             self.copies.push((picture.clone(), UVec2::new(place.left() as u32, place.top() as u32)));
         } else {
             painter.image(self.id(picture), place / painter.pixels_per_point(), UPRIGHT, Color32::WHITE);
         }
-    }
-
-    /// Whether targets must be `COPY_DST` too.
-    pub fn copies_pictures(gpu: &Gpu, format: TextureFormat) -> bool {
-        gpu.is_software && matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm)
     }
 
     /// Forgets the pictures painted so far, as egui does its shapes when it starts a pass.
@@ -91,47 +84,19 @@ impl Compositor {
             let screen = ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
             let [r, g, b, a] = context.global_style().visuals.panel_fill.to_normalized_gamma_f32().map(f64::from);
             let mut load = LoadOp::Clear(wgpu::Color { r, g, b, a });
-            if !self.copies.is_empty() {
-                self.gpu.submit(|encoder| drop(begin_pass(encoder, target, load)));
-                self.copy_pictures(target.texture());
-                load = LoadOp::Load;
-            }
             self.gpu.submit(|encoder| {
-                self.renderer.update_buffers(&self.gpu.device, &self.gpu.queue, encoder, &primitives, &screen);
+                if !self.copies.is_empty() {
+                    drop(begin_pass(encoder, target, std::mem::replace(&mut load, LoadOp::Load)));
+                    self.paster.paste(&self.gpu, encoder, &self.copies, target.texture());
+                }
+                self.renderer.update_buffers(device, queue, encoder, &primitives, &screen);
                 self.renderer.render(&mut begin_pass(encoder, target, load), &primitives, &screen);
             });
         }
         self.has_drawn = true;
+        self.copies.clear();
         let unused = self.registered.extract_if(|_, (_, is_used)| !std::mem::take(is_used)).map(|(_, (id, _))| id);
         output.textures_delta.free.drain().chain(unused).for_each(|id| self.renderer.free_texture(&id));
-    }
-
-    fn copy_pictures(&mut self, target: &wgpu::Texture) {
-        let mut known = std::mem::take(&mut self.pixels);
-        // The window may have shrunk since the frame was laid out.
-        let room = UVec2::new(target.width(), target.height());
-        for (picture, corner) in
-            self.copies.drain(..).filter(|(picture, corner)| (corner + picture.size()).cmple(room).all())
-        {
-            let key = (picture.content, picture.size());
-            let read = || {
-                let mut pixels = picture.read(&self.gpu).ok()?.into_raw();
-                if self.format == TextureFormat::Bgra8Unorm {
-                    pixels.as_chunks_mut().0.iter_mut().for_each(|[r, _, b, _]| std::mem::swap(r, b));
-                }
-                Some(pixels)
-            };
-            let Some(pixels) = known.remove(&key).or_else(read) else { continue };
-            let (size, origin) = (picture.view.texture().size(), wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 });
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.width), ..Default::default() };
-            self.gpu.queue.write_texture(
-                wgpu::TexelCopyTextureInfo { origin, ..target.as_image_copy() },
-                &pixels,
-                layout,
-                size,
-            );
-            self.pixels.insert(key, pixels);
-        }
     }
 }
 
