@@ -47,7 +47,7 @@ pub enum Command {
         #[command(flatten)]
         scene: Scene,
         /// Counted from the top left
-        #[arg(long, value_name = "X,Y", value_parser = pixel)]
+        #[arg(long, value_name = "X,Y", value_parser = pixel, allow_hyphen_values = true)]
         pixel: UVec2,
         /// Print JSON in place of a table
         #[arg(long)]

@@ -29,6 +29,9 @@ use crate::render::{Canvas, Outcome, Passes, Picture, Pipelines, Plate, Renderer
 use crate::shader::Program;
 use crate::shader::inspect::{self, Tool, Variable};
 
+/// An hour of frames.
+const MOST_PLAYED: u32 = 216_000;
+
 /// What a view has drawn, for the window or an export to arrange and label.
 #[derive(Clone, Debug)]
 pub enum Exhibit {
@@ -155,6 +158,10 @@ impl Lab {
         }
         let at = |number: u32| frame.at(Moment { frame: number, ..Moment::at(number as f32 / Moment::FRAME_RATE) });
         let last = (frame.moment.seconds * Moment::FRAME_RATE).round() as u32;
+        if last > MOST_PLAYED {
+            let limit = MOST_PLAYED as f32 / Moment::FRAME_RATE;
+            return Err(Diagnostic::error(format!("feedback is played from its start, for at most {limit} seconds")));
+        }
         for number in played.map_or(0, |played| played + 1).min(last)..=last {
             self.run_passes(0, &at(number), size)?;
         }

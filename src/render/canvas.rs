@@ -33,7 +33,7 @@ pub struct Canvas {
     outcome: Option<Result<Outcome, Diagnostic>>,
 }
 
-type GroupKey = (u64, Vec<wgpu::TextureView>, Vec<Sampling>);
+type GroupKey = (u64, Vec<wgpu::TextureView>, Vec<Sampling>, Vec<u32>);
 
 impl Canvas {
     /// One for each output.
@@ -84,7 +84,7 @@ impl Canvas {
         buffer.clone()
     }
 
-    /// The user's resources for one draw call of the drawing begun.
+    /// The user's resources for one draw call of the drawing begun. `offsets` has one for each block.
     pub(super) fn group(
         &mut self,
         gpu: &Gpu,
@@ -92,9 +92,10 @@ impl Canvas {
         pipeline: &Pipeline,
         interface: &Interface,
         bound: &Bound,
+        offsets: Vec<u32>,
     ) -> BindGroup {
         let views = bound.pictures.iter().map(|picture| picture.view.clone()).collect();
-        let key = (pipeline.serial, views, bound.samplings.clone());
+        let key = (pipeline.serial, views, bound.samplings.clone(), offsets);
         let [now, before] = &mut self.groups;
         if let Some((_, group)) = now.iter().find(|(known, _)| *known == key) {
             return group.clone();
@@ -103,11 +104,11 @@ impl Canvas {
             before.iter().find(|(known, _)| *known == key).map(|(_, group)| group.clone()).unwrap_or_else(|| {
                 let samplers: Vec<_> =
                     bound.samplings.iter().map(|&sampling| textures.sampler(gpu, sampling)).collect();
-                let blocks = interface
-                    .blocks
-                    .iter()
-                    .zip(self.uniforms.iter().cycle())
-                    .map(|(block, buffer)| (block.slot.binding, buffer_range(buffer, block.size.into())));
+                let blocks = interface.blocks.iter().zip(&key.3).zip(self.uniforms.iter().cycle()).map(
+                    |((block, &offset), buffer)| {
+                        (block.slot.binding, buffer_range(buffer, offset.into(), block.size.into()))
+                    },
+                );
                 let views = interface.textures.iter().zip(&key.1);
                 let views =
                     views.map(|(texture, view)| (texture.slot.binding, wgpu::BindingResource::TextureView(view)));
@@ -121,8 +122,8 @@ impl Canvas {
     }
 }
 
-pub(super) fn buffer_range(buffer: &wgpu::Buffer, size: u64) -> wgpu::BindingResource<'_> {
-    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: size.try_into().ok() })
+pub(super) fn buffer_range(buffer: &wgpu::Buffer, offset: u64, size: u64) -> wgpu::BindingResource<'_> {
+    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size: size.try_into().ok() })
 }
 
 pub(super) fn bind_group<'a>(

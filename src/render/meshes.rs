@@ -16,16 +16,16 @@ use crate::shader::{Input, Scalar};
 /// A large buffer is filled this much at a time, so that it is never held a second time on its way.
 const UPLOAD_BYTES: usize = 2 << 20;
 
-/// What a program that fills its target draws.
+/// What a program that fills its target draws. No vertex is shared, so they are numbered 0 to 5.
 pub(super) static QUAD: LazyLock<Arc<Model>> = LazyLock::new(|| {
-    let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+    let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::ZERO, Vec2::ONE, Vec2::Y];
     let mesh = Mesh {
         positions: corners.map(|corner| (corner * 2.0 - 1.0).extend(0.0)).into(),
-        normals: vec![Vec3::Z; 4],
+        normals: vec![Vec3::Z; 6],
         uvs: Some(corners.into()),
         colors: None,
-        tangents: Some(vec![Vec4::new(1.0, 0.0, 0.0, 1.0); 4]),
-        indices: vec![0, 1, 2, 0, 2, 3],
+        tangents: Some(vec![Vec4::new(1.0, 0.0, 0.0, 1.0); 6]),
+        indices: (0..6).collect(),
         parts: vec![Part { indices: 0..6, material: 0 }],
     };
     Arc::new(Model { mesh, ..Shape::Plane.model(Some(1)) })

@@ -135,7 +135,7 @@ impl Overlays {
         mark: &Mark,
     ) {
         let pipeline = self.0.entry((mark.kind, onto)).or_insert_with(|| build(gpu, mark.kind, onto));
-        let block = [(0, buffer_range(uniforms, size_of::<Block>() as u64))];
+        let block = [(0, buffer_range(uniforms, 0, size_of::<Block>() as u64))];
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bind_group(gpu, &pipeline.get_bind_group_layout(0), block), &[mark.offset]);
         if let Some((sky, sampler)) = &mark.sky {

@@ -20,6 +20,8 @@ pub(super) struct Pipeline {
     pub serial: u64,
     /// The user's resources, then the tools'.
     pub layouts: [BindGroupLayout; 2],
+    /// Whether one bind group serves all draw calls, with dynamic offsets. Direct3D allows only 8 blocks those.
+    pub is_dynamic: bool,
     pub log_bytes: u64,
     pub log: LogReader,
     pub warning: Option<Diagnostic>,
@@ -88,10 +90,12 @@ fn build(gpu: &Gpu, program: &Program, tool: &Tool, attachments: Attachments) ->
             || interface.outputs.iter().any(|output| output.location == location)
     };
     let targets: Vec<_> = (0..attachments.count).map(|at| Some(color_target(attachments, has_output(at)))).collect();
+    let is_dynamic = interface.blocks.len() as u32 <= gpu.limits.max_dynamic_uniform_buffers_per_pipeline_layout;
     gpu.checked(|| {
-        let layouts = [resource_entries(interface), tool_entries(log_words > 0, vertex_writes_log)].map(|entries| {
-            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-        });
+        let layouts =
+            [resource_entries(interface, is_dynamic), tool_entries(log_words > 0, vertex_writes_log)].map(|entries| {
+                gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+            });
         let stages = Stages { vertex: (&module(gpu, vertex), None), fragment: (&module(gpu, fragment), None) };
         let front_face = match program.convention {
             Convention::OpenGl => wgpu::FrontFace::Cw,
@@ -107,7 +111,7 @@ fn build(gpu: &Gpu, program: &Program, tool: &Tool, attachments: Attachments) ->
             targets: &targets,
         }
         .build(gpu, stages);
-        Pipeline { raw, serial: serial(), layouts, log_bytes: u64::from(log_words) * 4, log, warning }
+        Pipeline { raw, serial: serial(), layouts, is_dynamic, log_bytes: u64::from(log_words) * 4, log, warning }
     })
 }
 
@@ -201,14 +205,15 @@ pub(super) fn can_filter(interface: &Interface, sampler: &Sampler) -> bool {
     sampler.comparison || sampler.texture.is_none_or(|index| interface.textures[index].texel == Texel::Float)
 }
 
-fn resource_entries(interface: &Interface) -> Vec<BindGroupLayoutEntry> {
+fn resource_entries(interface: &Interface, is_dynamic: bool) -> Vec<BindGroupLayoutEntry> {
     let at = |slot: Slot, ty| {
         let mut stages = ShaderStages::NONE;
         stages.set(ShaderStages::VERTEX, slot.in_vertex);
         stages.set(ShaderStages::FRAGMENT, slot.in_fragment);
         entry(slot.binding, stages, ty)
     };
-    let blocks = interface.blocks.iter().map(|block| at(block.slot, buffer_type(BufferBindingType::Uniform, true)));
+    let blocks =
+        interface.blocks.iter().map(|block| at(block.slot, buffer_type(BufferBindingType::Uniform, is_dynamic)));
     let textures = interface.textures.iter().map(|texture| {
         let sample_type = match texture.texel {
             Texel::Float => wgpu::TextureSampleType::Float { filterable: true },

@@ -36,6 +36,7 @@ struct Call<'a> {
     streams: Vec<Uploaded>,
     /// Into the drawing's distinct sets of textures.
     bound: usize,
+    /// One for each of the interface's blocks.
     offsets: Vec<u32>,
 }
 
@@ -157,8 +158,15 @@ impl Renderer {
         gpu.checked(|| {
             let interface = &step.program.interface;
             let buffer = canvas.begin(gpu, &pipeline, &uniforms);
-            let groups: Vec<_> =
-                bound.iter().map(|bound| canvas.group(gpu, &mut self.textures, &pipeline, interface, bound)).collect();
+            // Dynamic offsets go in the order of their bindings.
+            let mut order: Vec<_> = (0..interface.blocks.len()).filter(|_| pipeline.is_dynamic).collect();
+            order.sort_by_key(|&block| interface.blocks[block].slot.binding);
+            let group = |call: &Call| {
+                let fixed = if pipeline.is_dynamic { vec![0; call.offsets.len()] } else { call.offsets.clone() };
+                let group = canvas.group(gpu, &mut self.textures, &pipeline, interface, &bound[call.bound], fixed);
+                (group, Vec::from_iter(order.iter().map(|&block| call.offsets[block])))
+            };
+            let groups: Vec<_> = calls.iter().map(group).collect();
             let (Some(target), Some(instruments)) = (&canvas.target, &canvas.instruments) else { return };
             let batches =
                 batch::cut(&Vec::from_iter(calls.iter().map(|call| call.item.indices.clone())), gpu.is_software);
@@ -174,7 +182,7 @@ impl Renderer {
                         batch
                             .pieces
                             .iter()
-                            .for_each(|(call, indices)| calls[*call].draw(&mut pass, &groups, indices.clone()));
+                            .for_each(|(call, indices)| calls[*call].draw(&mut pass, &groups[*call], indices.clone()));
                         pass.end_occlusion_query();
                         for mark in marks.iter().filter(|_| batch.is_last) {
                             self.overlays.draw(gpu, &mut pass, attachments, &buffer, mark);
@@ -215,9 +223,6 @@ impl Renderer {
         };
         let filler = Filler::new(frame, step, &texture_size)?;
 
-        // Dynamic offsets go in the order of their bindings.
-        let mut order: Vec<_> = (0..interface.blocks.len()).collect();
-        order.sort_by_key(|&block| interface.blocks[block].slot.binding);
         let streams: Vec<_> =
             std::iter::once(Stream::Triangles).chain(interface.inputs.iter().map(Stream::of)).collect();
         let calls = items.iter().map(|item| {
@@ -230,7 +235,7 @@ impl Renderer {
                     .map(|&stream| self.meshes.get(gpu, item.model, stream))
                     .collect::<Result<_, _>>()?,
                 bound: by_material[&&raw const *item.placed.material],
-                offsets: order.iter().map(|&block| offsets[block]).collect(),
+                offsets,
             })
         });
         Ok((calls.collect::<Result<_, Diagnostic>>()?, bound))
@@ -259,12 +264,12 @@ impl Drawing<'_> {
 }
 
 impl Call<'_> {
-    fn draw(&self, pass: &mut wgpu::RenderPass, groups: &[wgpu::BindGroup], indices: Range<u32>) {
+    fn draw(&self, pass: &mut wgpu::RenderPass, (group, offsets): &(wgpu::BindGroup, Vec<u32>), indices: Range<u32>) {
         if let Some(column) = self.item.column {
             pass.set_viewport(column as f32, 0.0, 1.0, 1.0, 0.0, 1.0);
             pass.set_scissor_rect(column, 0, 1, 1);
         }
-        pass.set_bind_group(0, &groups[self.bound], &self.offsets);
+        pass.set_bind_group(0, group, offsets);
         pass.set_index_buffer(self.streams[0].buffer.slice(..), wgpu::IndexFormat::Uint32);
         for (slot, stream) in (0..).zip(&self.streams[1..]) {
             pass.set_vertex_buffer(slot, stream.buffer.slice(..));

@@ -96,7 +96,9 @@ impl Compiler {
                 Language::Glsl => self.glsl_stages(request, files)?,
                 Language::Wgsl => self.wgsl_stages(request, files)?,
             };
-            Ok(stages.into_program()?)
+            // A vertex shader that reads nothing of a model makes its own triangles from the vertex's number.
+            let fills = stages.fills || request.fill.is_none() && stages.vertex.interface.inputs.is_empty();
+            Ok(Stages { fills, ..stages }.into_program()?)
         })
     }
 

@@ -35,6 +35,7 @@ fn a_failed_render_leaves_the_old_file() {
         ("a.frag --set uTint=1,2", "`uTint` is declared as vec3, but is given 2 numbers"),
         ("a.frag --show half_tnit", "half_tint"),
         ("a.frag --size 99999x4", "99999x4 is too large"),
+        ("--preset ripples --time 1e9", "for at most 3600 seconds"),
         ("--preset phnog", "`phong`"),
         ("--preset three-terms --step 99", "there is no step 99"),
     ] {

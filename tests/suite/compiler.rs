@@ -142,6 +142,44 @@ fn a_subroutine_uniform_is_a_choice() {
 }
 
 #[test]
+fn a_vertex_shader_with_no_inputs_draws_its_own_triangles() {
+    let fragment = "@fragment fn f() -> @location(0) vec4f { return vec4(0.2); }";
+    for corners in [
+        "vec2f(-1, -1), vec2f(3, -1), vec2f(-1, 3)",
+        "vec2f(-1, -1), vec2f(-0.5, -1), vec2f(-1, 1), vec2f(-1, 1), vec2f(-0.5, -1), vec2f(1, 1)",
+    ] {
+        let vertex = format!(
+            "@vertex fn v(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {{
+                var corners = array({corners});
+                return vec4(corners[i], 0, 1);
+            }}"
+        );
+        assert_eq!(middle_pixel(&[("a.wgsl", &(vertex + fragment))]), [51; 3]);
+    }
+    let vertex =
+        "#version 330\nvoid main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4 - 1, 0, 1); }";
+    let preset = "version = 1\nshader = { vertex = 'a.vert', fragment = 'a.frag' }";
+    assert_eq!(middle_pixel(&[("a.toml", preset), ("a.vert", vertex), ("a.frag", &solid([51; 3]))]), [51; 3]);
+}
+
+#[test]
+fn more_uniform_blocks_than_a_device_has_dynamic_offsets_for_still_draw() {
+    let declared: String =
+        (0..9).map(|n| format!("@group(0) @binding({n}) var<uniform> u{n}: f32; // @default({n})\n")).collect();
+    let sum: String = (0..9).map(|n| format!(" + u{n}")).collect();
+    let text = format!(
+        "{declared} @group(1) @binding(0) var<uniform> uKd: vec3f; @group(1) @binding(1) var<uniform> model: mat4x4f;
+        struct Out {{ @builtin(position) clip: vec4f, @location(0) sum: f32 }}
+        @vertex fn v(@location(0) p: vec3f) -> Out {{ return Out(vec4((model * vec4(p, 1)).xy, 0, 1), 0{sum}); }}
+        @fragment fn f(in: Out) -> @location(0) vec4f {{ return vec4(uKd * (in.sum{sum}) / 255, 1); }}"
+    );
+    let preset = "version = 1\nshader.fragment = 'a.wgsl'
+        [[model]]\nshape = 'cube'\ntranslation = [1.5, 0, 0]\nmaterial.diffuse = [1, 0, 0]
+        [[model]]\nshape = 'cube'\nmaterial.diffuse = [0, 1, 0]";
+    assert_eq!(middle_pixel(&[("a.toml", preset), ("a.wgsl", &text)]), [0, 72, 0]);
+}
+
+#[test]
 fn narrow_wgsl_outputs_are_widened() {
     let text = "struct Out { @location(0) color: vec2u, @builtin(frag_depth) depth: f32 }
         @fragment fn shade() -> Out { return Out(vec2(1, 0), 0.5); }";
