@@ -1,8 +1,8 @@
 //! Where this device does less than the preset asks.
 
-use super::Gpu;
-use super::target::pass_format;
+use super::target::why_narrowed;
 use super::textures::levels_too_large;
+use super::{Gpu, Surface};
 use crate::diagnostic::Diagnostic;
 use crate::preset::{Format, TextureSource};
 use crate::project::{Frame, Texels};
@@ -16,13 +16,11 @@ pub fn notices(gpu: &Gpu, frame: &Frame) -> Vec<Diagnostic> {
             format!("the image is {width}x{height} and this GPU allows {limit} a side, so it is scaled to 1/{divisor}");
         Some(Diagnostic::warning(message).in_file(path))
     });
-    let is_narrowed =
-        |format| format == Format::Rgba32f && pass_format(gpu, format) != wgpu::TextureFormat::Rgba32Float;
-    let narrowed =
-        frame.preset.passes.iter().enumerate().filter(|(_, pass)| is_narrowed(pass.format)).map(|(index, pass)| {
-            let message =
-                format!("this GPU lacks the feature float32-filterable, so the pass `{}` is rgba16f", pass.name);
-            Diagnostic::warning(message).at(frame.locate(&["pass", &index.to_string(), "format"]))
-        });
+    let wide = frame.steps().zip(&frame.preset.passes).filter(|(_, pass)| pass.format == Format::Rgba32f);
+    let narrowed = wide.filter_map(|(step, pass)| {
+        let why = why_narrowed(gpu, Surface::Pass.attachments(gpu, step).count)?;
+        let warning = Diagnostic::warning(format!("this GPU {why}, so the pass `{}` is rgba16f", pass.name));
+        Some(warning.at(frame.locate(&["pass", &step.index.to_string(), "format"])))
+    });
     scaled.chain(narrowed).collect()
 }

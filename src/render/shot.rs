@@ -30,7 +30,8 @@ impl Surface {
             (Self::Numbers, _) => one(wgpu::TextureFormat::Rgba32Float, 1),
             (Self::Pass, Some(pass)) => {
                 let last = step.program.interface.outputs.iter().map(|output| output.location).max();
-                Attachments { count: last.unwrap_or(0) + 1, ..one(pass_format(gpu, pass.format), 1) }
+                let count = last.unwrap_or(0) + 1;
+                Attachments { count, ..one(pass_format(gpu, pass.format, count), 1) }
             }
             (Self::Picture { samples }, None) if !step.program.fills => {
                 Attachments { opaque: true, ..one(PICTURE, samples) }

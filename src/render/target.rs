@@ -30,12 +30,21 @@ impl Attachments {
     }
 }
 
-/// Where 32-bit floats cannot be filtered, 16-bit ones stand in; [`super::notices`] says so.
-pub(super) fn pass_format(gpu: &Gpu, format: Format) -> TextureFormat {
+/// Where 32-bit floats will not do, 16-bit ones stand in; [`super::notices`] says so.
+pub(super) fn pass_format(gpu: &Gpu, format: Format, outputs: u32) -> TextureFormat {
     match format {
         Format::Rgba8 => PICTURE,
-        Format::Rgba32f if gpu.has(wgpu::Features::FLOAT32_FILTERABLE) => TextureFormat::Rgba32Float,
+        Format::Rgba32f if why_narrowed(gpu, outputs).is_none() => TextureFormat::Rgba32Float,
         Format::Rgba32f | Format::Rgba16f => TextureFormat::Rgba16Float,
+    }
+}
+
+/// Apple's GPUs, for one, allow only four outputs of 32-bit floats.
+pub(super) fn why_narrowed(gpu: &Gpu, outputs: u32) -> Option<String> {
+    let most_bytes = gpu.limits.max_color_attachment_bytes_per_sample;
+    match gpu.has(wgpu::Features::FLOAT32_FILTERABLE) {
+        false => Some("lacks the feature float32-filterable".to_owned()),
+        true => (outputs > most_bytes / 16).then(|| format!("writes at most {most_bytes} bytes a pixel")),
     }
 }
 

@@ -1,10 +1,14 @@
 //! Passes: orientation, feedback, what is drawn again, and what is refused.
 
+use std::sync::Arc;
+
 use glam::UVec2;
+use shadelab::lab::Lab;
 use shadelab::preset::Mode;
 use shadelab::project::{Frame, Moment};
+use shadelab::render::Pipelines;
 
-use crate::support::{Folder, Studio, color_at, named, selection};
+use crate::support::{Folder, Studio, color_at, gpu, mismatch, named, selection};
 
 const SIZE: UVec2 = UVec2::new(8, 8);
 const SHOW: &str = "void mainImage(out vec4 O, vec2 P) { O = texture(iChannel0, P / iResolution.xy); }";
@@ -75,6 +79,20 @@ fn only_what_changed_is_drawn_again_and_nothing_new_is_allocated() {
     assert_eq!((count, draw(&frame)), (2, (0, target.clone())));
     frame.camera.position.x += 1.0;
     assert_eq!(draw(&frame), (1, target), "the shadow map does not depend on the camera");
+}
+
+#[test]
+fn five_float_outputs_draw_at_half_precision_under_apple_s_limit() {
+    let (mut studio, mut small) = (Studio::new(), gpu());
+    let (frame, size) = (studio.frame(&named("games202-hw3"), |_| ()), UVec2::new(96, 64));
+    let full = studio.picture(&frame, size).unwrap();
+    assert_eq!(studio.lab.warnings(&frame), []);
+
+    Arc::make_mut(&mut small.limits).max_color_attachment_bytes_per_sample = 64;
+    studio.lab = Lab::new(Pipelines::new(small), 1);
+    assert!(mismatch(&studio.picture(&frame, size).unwrap(), &full) < 0.05);
+    let warnings: Vec<_> = studio.lab.warnings(&frame).into_iter().map(|warning| warning.message).collect();
+    assert_eq!(warnings, ["this GPU writes at most 64 bytes a pixel, so the pass `gbuffer` is rgba16f"]);
 }
 
 #[test]
