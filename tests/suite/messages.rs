@@ -25,7 +25,7 @@ fn each_mistake_gets_its_whole_message() {
 }
 
 #[test]
-fn the_shared_mistakes_name_their_place() {
+fn the_mistakes_in_files_name_their_place() {
     let table = fs::read_to_string(case("errors/expected.tsv")).unwrap();
     for row in table.lines().skip(1) {
         let (files, words) = row.split_once('\t').unwrap();
