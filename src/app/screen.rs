@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use egui::{Context, ViewportId};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
@@ -17,6 +17,8 @@ use crate::ui::theme;
 
 /// How long to wait before asking again for a surface that was not to be had.
 const RETRY: Duration = Duration::from_millis(100);
+/// How long the first frame may wait for the first picture.
+const FIRST_LOAD: Duration = Duration::from_millis(50);
 
 pub(super) struct Screen {
     pub window: Arc<Window>,
@@ -27,6 +29,7 @@ pub(super) struct Screen {
     context: Context,
     input: egui_winit::State,
     title: String,
+    opened: Instant,
 }
 
 impl Screen {
@@ -63,7 +66,17 @@ impl Screen {
             window.theme(),
             Some(side),
         );
-        Ok(Self { window, gpu, surface, configuration, is_configured: false, context, input, title: String::new() })
+        Ok(Self {
+            window,
+            gpu,
+            surface,
+            configuration,
+            is_configured: false,
+            context,
+            input,
+            title: String::new(),
+            opened: Instant::now(),
+        })
     }
 
     /// On a new device, with what egui remembers (open sections, scrolling, the theme) kept.
@@ -99,6 +112,11 @@ impl Screen {
         }
 
         // The picture need not wait for a software driver to compile the panels' shader.
+        let grace = FIRST_LOAD.saturating_sub(self.opened.elapsed());
+        if self.gpu.is_software && workbench.session.is_loading() && !self.is_configured && !grace.is_zero() {
+            workbench.compositor.draw(&self.context, output, None);
+            return grace;
+        }
         if self.gpu.is_software && workbench.compositor.is_first_picture() {
             (output.shapes, delay) = (Vec::new(), Duration::ZERO);
         }

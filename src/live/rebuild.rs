@@ -237,3 +237,15 @@ fn wait_unless<T>(outcome: &Receiver<T>, is_outdated: impl Fn() -> bool) -> Opti
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_unfinished_and_outdated_result_is_given_up() {
+        let (done, outcome) = mpsc::channel();
+        assert_eq!(wait_unless(&outcome, || true), None);
+        assert_eq!(wait_unless(&outcome, || done.send(7).is_err()), Some(7));
+    }
+}

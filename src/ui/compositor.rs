@@ -93,7 +93,7 @@ impl Compositor {
                 self.renderer.render(&mut begin_pass(encoder, target, load), &primitives, &screen);
             });
         }
-        self.has_drawn = true;
+        self.has_drawn |= target.is_some();
         self.copies.clear();
         let unused = self.registered.extract_if(|_, (_, is_used)| !std::mem::take(is_used)).map(|(_, (id, _))| id);
         output.textures_delta.free.drain().chain(unused).for_each(|id| self.renderer.free_texture(&id));
