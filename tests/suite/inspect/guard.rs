@@ -28,6 +28,8 @@ fn the_endless_loop_is_the_one_reported() {
         ("for (int j = 0; j < 9000 * n; j++) x++;\nfor (;;) x++;\nfor (int j = 0; j < n; j++) x++;", 4),
         ("for (uint i = 3u; i >= 0u; i -= 1u) x++;", 3),
         ("for (float t = 1e8; t < 100000064.0; t += 1.0) x++;", 3),
+        ("for (float a = 0.0; a < 8.0; a *= 2.0) x++;", 3),
+        ("for (float a = 1.0; a < 8.0; a *= 0.5) x++;", 3),
         ("for (int i = 0; i < 9; i++) { x++; i = n; }", 3),
         ("while (x > 0.0) x++;\ndiscard;", 3),
     ] {
@@ -87,6 +89,7 @@ fn loops_that_provably_end_cost_nothing() {
     let wgsl = "const N = 8u; @fragment fn main() -> @location(0) vec4f {
         var x = 0.0; for (var i = 0u; i < N; i++) { for (var j = 0; j <= 4; j += 2) { x += 1.0; } } return vec4f(x); }";
     assert!(!has_log(glsl(counting)) && !has_log(Scene::of(wgsl)));
+    assert!(!has_log(glsl("for (float a = 0.2; a < 8.0; a += a) for (float b = 1.0; b <= 9.0; b *= 1.4) x++;")));
     assert!(has_log(glsl("for (int i = 0; i < n; i++) x++;")));
     assert!(has_log(glsl("for (int i = 0; i < 300; i++) for (int j = 0; j < 300; j++) x++;")));
 }

@@ -9,6 +9,11 @@ const LOOK_BACK: usize = 32;
 
 type Counter = Handle<LocalVariable>;
 
+enum Step {
+    Add(f64),
+    Multiply(f64),
+}
+
 pub struct Prover<'a> {
     module: &'a Module,
     function: &'a Function,
@@ -35,8 +40,11 @@ impl<'a> Prover<'a> {
         if inside.filter(|(statement, _)| self.locals_written(statement).contains(&counter)).count() != 1 {
             return None;
         }
-        let step = self.step(continuing, counter)?;
-        count(self.start(before, counter)?, comparison, end, step)
+        let start = self.start(before, counter)?;
+        match self.step(continuing, counter)? {
+            Step::Add(amount) => count(start, comparison, end, amount),
+            Step::Multiply(factor) => count_octaves(start, comparison, end, factor),
+        }
     }
 
     /// The counter, and how it must compare with which number for the loop to go on.
@@ -48,14 +56,16 @@ impl<'a> Prover<'a> {
         Some((self.loaded_in(&body[..at], left)?, op, self.constant(right)?))
     }
 
-    fn step(&self, continuing: &Block, counter: Counter) -> Option<f64> {
+    fn step(&self, continuing: &Block, counter: Counter) -> Option<Step> {
         let value = continuing.iter().find_map(|statement| self.stored(statement, counter))?;
         let Expression::Binary { op, left, right } = self.function.expressions[value] else { return None };
-        let amount = number(self.constant(right)?)?;
-        match op {
-            _ if self.loaded_in(continuing, left) != Some(counter) => None,
-            BinaryOperator::Add => Some(amount),
-            BinaryOperator::Subtract => Some(-amount),
+        let is_counter = |value| self.loaded_in(continuing, value) == Some(counter);
+        match (op, self.constant(right).and_then(number)) {
+            _ if !is_counter(left) => None,
+            (BinaryOperator::Add, Some(amount)) => Some(Step::Add(amount)),
+            (BinaryOperator::Subtract, Some(amount)) => Some(Step::Add(-amount)),
+            (BinaryOperator::Multiply, Some(factor)) => Some(Step::Multiply(factor)),
+            (BinaryOperator::Add, None) if is_counter(right) => Some(Step::Multiply(2.0)),
             _ => None,
         }
     }
@@ -137,4 +147,14 @@ fn count(start: f64, comparison: BinaryOperator, end: Literal, step: f64) -> Opt
     let steps = (bound - start) / step * slack;
     // The body is entered once more, for the test that fails.
     (approaches && arrives && steps.is_finite()).then(|| steps.max(0.0) as u64 + 2)
+}
+
+/// For a float that grows by a factor, as the frequencies of noise do.
+fn count_octaves(start: f64, comparison: BinaryOperator, end: Literal, factor: f64) -> Option<u64> {
+    let (Literal::F32(bound), BinaryOperator::Less | BinaryOperator::LessEqual) = (end, comparison) else {
+        return None;
+    };
+    let steps = (f64::from(bound) / start).log(factor);
+    // A GPU may flush a smaller start to zero, which never grows.
+    (start >= f32::MIN_POSITIVE.into() && factor >= 1.01 && steps.is_finite()).then(|| steps.max(0.0) as u64 + 3)
 }
