@@ -107,6 +107,7 @@ fn a_soak_of_saves_switches_and_resizes_ends_right_and_flat() {
         });
     };
     let soak = |rounds: std::ops::Range<usize>| {
+        let mut memory = Vec::new();
         for round in rounds {
             let color = [(round % 251) as u8, (round / 251) as u8, 99];
             match round % 10 {
@@ -121,22 +122,20 @@ fn a_soak_of_saves_switches_and_resizes_ends_right_and_flat() {
             }
             desktop.folder.write("a.frag", solid(color));
             desktop.until_color(color);
+            memory.push(desktop.figure("VmRSS:"));
             if round % 10 == 8 {
                 switch(195, [2, 2, 2]);
                 switch(143, color);
             }
         }
-        desktop.xdotool("search --name shadelab windowsize 1280 720");
+        memory
     };
-    soak(0..rounds / 3);
-    let (memory, threads) = (desktop.figure("VmRSS:"), desktop.figure("Threads:"));
-    soak(rounds / 3..rounds);
+    // Memory swings with the window's size and with antialiasing, so a leak shows as the troughs passing the peaks.
+    let (early, threads) = (soak(0..rounds / 3).into_iter().max().unwrap(), desktop.figure("Threads:"));
+    soak(rounds / 3..2 * rounds / 3);
+    let late = soak(2 * rounds / 3..rounds);
     eventually("no thread is left over", || desktop.figure("Threads:") <= threads);
-    let after = desktop.figure("VmRSS:");
-    println!(
-        "{memory} KiB and {threads} threads after {} rounds; {after} KiB and {} after {rounds}",
-        rounds / 3,
-        desktop.figure("Threads:")
-    );
-    assert!(after < memory + 24 * 1024, "memory grew from {memory} to {after} KiB");
+    let (least, most) = (*late.iter().min().unwrap(), late.iter().max().unwrap());
+    println!("first third: up to {early} KiB; last third: {least} to {most} KiB; {threads} threads");
+    assert!(least < early + 24 * 1024, "memory grew from {early} to {least} KiB");
 }
