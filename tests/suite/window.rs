@@ -8,8 +8,8 @@ use std::process::{Child, Stdio};
 use crate::support::{Folder, PROGRAM, Ran, eventually, solid};
 
 const WIDTH: u64 = 1280;
-/// `SHADELAB_SOAK=2000` gives the long form.
-const SHORT_SOAK: usize = 150;
+/// `SHADELAB_SOAK=2000` gives the long form. The allocator takes about 150 rounds to settle.
+const SHORT_SOAK: usize = 450;
 
 struct Killed(Child);
 
