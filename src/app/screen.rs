@@ -117,7 +117,7 @@ impl Screen {
             workbench.compositor.draw(&self.context, output, None);
             return grace;
         }
-        if self.gpu.is_software && workbench.compositor.is_first_picture() {
+        if workbench.compositor.is_first_picture() {
             (output.shapes, delay) = (Vec::new(), Duration::ZERO);
         }
         let side = self.gpu.limits.max_texture_dimension_2d;

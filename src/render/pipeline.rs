@@ -20,7 +20,7 @@ pub(super) struct Pipeline {
     pub serial: u64,
     /// The user's resources, then the tools'.
     pub layouts: [BindGroupLayout; 2],
-    /// Whether one bind group serves all draw calls, with dynamic offsets. Direct3D allows only 8 blocks those.
+    /// Whether one bind group serves all draw calls, with dynamic offsets. Direct3D has those for only 8 blocks.
     pub is_dynamic: bool,
     pub log_bytes: u64,
     pub log: LogReader,

@@ -188,6 +188,9 @@ impl Renderer {
                             self.overlays.draw(gpu, &mut pass, attachments, &buffer, mark);
                         }
                     }
+                    if round + 1 < rounds.len() {
+                        return;
+                    }
                     for (from, to) in target.top_down.iter().zip(&target.colors) {
                         self.blitter.copy(gpu, encoder, Way::TurnOver, from, to);
                     }

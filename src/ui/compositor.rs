@@ -67,7 +67,7 @@ impl Compositor {
         self.copies.clear();
     }
 
-    /// Whether nothing has been drawn yet, and a picture is waiting.
+    /// Whether nothing has been drawn yet, and a picture is waiting to be pasted.
     pub fn is_first_picture(&self) -> bool {
         !self.has_drawn && !self.copies.is_empty()
     }

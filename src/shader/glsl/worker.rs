@@ -36,8 +36,9 @@ impl Workers {
             Ok(answer) => Ok((worker, answer)),
             Err(_) => Err(worker.cause_of_death()),
         };
+        let used = self.idle().pop();
         // An earlier shader may have damaged a worker that has been used, so only a new one's crash counts.
-        let (worker, answer) = match self.idle_worker().map(ask) {
+        let (worker, answer) = match used.map(ask) {
             Some(Ok(done)) => done,
             Some(Err(Death::OutOfTime)) => return Err(Death::OutOfTime.explain()),
             Some(Err(Death::Crash)) | None => ask(self.start().map_err(|error| {
@@ -51,10 +52,6 @@ impl Workers {
 
     fn idle(&self) -> MutexGuard<'_, Vec<Worker>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn idle_worker(&self) -> Option<Worker> {
-        self.idle().pop()
     }
 
     fn start(&self) -> io::Result<Worker> {

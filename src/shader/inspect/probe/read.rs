@@ -49,6 +49,8 @@ impl Layout {
     pub fn read(&self, cells: &[[u32; 4]]) -> Option<Probe> {
         let slots: Vec<_> = cells.chunks_exact(self.cells() as usize).collect();
         let tallies = slots.get(HISTORY as usize)?[self.twins.len()..].as_flattened();
+        // A slot that was drawn has its tallies too.
+        let has_history = slots[0][self.twins.len()..].as_flattened() == tallies;
         let (times, rest) = tallies.split_at(self.variables.len());
         let (hazards_met, rest) = rest.split_at(self.hazards.len());
         let locate = |span| self.stage.map.locate(span);
@@ -63,12 +65,12 @@ impl Layout {
         let hazards = hazards.filter_map(|(&(hazard, span), _)| Some(hazard.warning().at(locate(span)?)));
         let reached = times.iter().enumerate().filter(|(_, times)| **times > 0);
         Some(Probe {
-            readings: reached.map(|(index, times)| self.reading(&slots, index, *times)).collect(),
+            readings: reached.map(|(index, times)| self.reading(&slots, index, *times, has_history)).collect(),
             warnings: first_nan.into_iter().chain(hazards).collect(),
         })
     }
 
-    fn reading(&self, slots: &[&[[u32; 4]]], index: usize, times: u32) -> Reading {
+    fn reading(&self, slots: &[&[[u32; 4]]], index: usize, times: u32, has_history: bool) -> Reading {
         let variable = self.variables[index].clone();
         let shape = variable.shape;
         let value = |slot: u32| -> Vec<f64> {
@@ -81,8 +83,6 @@ impl Layout {
             })
             .collect()
         };
-        // A slot that was drawn has its tallies too.
-        let has_history = slots[0][self.twins.len()..] == slots[HISTORY as usize][self.twins.len()..];
         let history = if times > 1 && has_history { (0..times.min(HISTORY)).map(value).collect() } else { Vec::new() };
         Reading { value: value(HISTORY), history, times, variable }
     }
