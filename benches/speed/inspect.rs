@@ -11,6 +11,7 @@ use shadelab::preset::{Mode, Selection};
 use shadelab::project::{Frame, Loader, Moment};
 use shadelab::render::{Gpu, Pipelines};
 use shadelab::shader::Compiler;
+use shadelab::shader::inspect::Detail;
 use shadelab::ui::editor::{Editor, Input};
 
 use crate::measure;
@@ -65,12 +66,12 @@ impl Bench {
             self.lab.exhibit(&frame, SIZE).unwrap()
         });
         measure(&format!("{name}: first probe"), RUNS, || {
-            self.lab.probe(0, fresh.next().unwrap(), SIZE / 2, false).unwrap()
+            self.lab.probe(0, fresh.next().unwrap(), SIZE / 2, Detail::Values).unwrap()
         });
         let mut pixel = SIZE / 2;
         measure(&format!("{name}: move the probe"), 21, || {
             pixel.x += 1;
-            self.lab.probe(0, &frames[RUNS - 1], pixel, false).unwrap()
+            self.lab.probe(0, &frames[RUNS - 1], pixel, Detail::Values).unwrap()
         });
     }
 

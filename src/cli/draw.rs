@@ -10,12 +10,13 @@ use super::arguments::{ExportOptions, Scene};
 use super::{Outcome, probe_report, progress};
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, Files};
-use crate::lab::{Lab, Sample, usual_comparison};
+use crate::lab::{Lab, usual_comparison};
 use crate::preset::{Mode, Preset};
 use crate::project::{Frame, Loader, Moment, advice};
 use crate::render::{Gpu, Pipelines};
 use crate::scene::Progress;
 use crate::shader::Compiler;
+use crate::shader::inspect::Detail;
 
 pub fn render(scene: &Scene, output: &Path, compiler: Arc<Compiler>) -> Outcome {
     let (mut lab, frame) = open(scene, compiler, |preset| *preset = preset.picture_only())?;
@@ -28,7 +29,7 @@ pub fn render(scene: &Scene, output: &Path, compiler: Arc<Compiler>) -> Outcome 
 pub fn probe(scene: &Scene, pixel: UVec2, as_json: bool, compiler: Arc<Compiler>) -> Outcome {
     let (mut lab, frame) = open(scene, compiler, |preset| *preset = preset.picture_only())?;
     let frame = lab.play(&frame, scene.picture_size(), None)?;
-    let Some(Sample { probe, .. }) = lab.probe(0, &frame, pixel, true)? else {
+    let Some(probe) = lab.probe(0, &frame, pixel, Detail::History)? else {
         let message = format!("the pixel {},{} is on the background, where the shader does not run", pixel.x, pixel.y);
         return Err(Diagnostic::error(message).into());
     };

@@ -135,7 +135,7 @@ mod tests {
             reading("i", Scalar::Int, &[-1.0], &[&[0.0], &[-1.0]]),
             reading("lit", Scalar::Bool, &[1.0], &[]),
         ];
-        Probe { readings, warnings: Vec::new() }
+        Probe { readings, output: glam::Vec4::ZERO, may_have_nan: true, warnings: Vec::new() }
     }
 
     #[test]

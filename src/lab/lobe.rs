@@ -89,21 +89,15 @@ impl Lab {
         let items: Vec<_> = (0..).zip(&directions).map(item).collect();
         let row = UVec2::new(items.len() as u32, 1);
         let shot = measured.map_or_else(|| Shot::new(row, Surface::Numbers), |index| Shot::raw(row, index));
-        let picture = self.renderer.draw_items(
-            &mut meter.canvases[usize::from(of_output)],
-            frame,
-            step,
-            passes,
-            &shot,
-            Some(&items),
-        )?;
+        let canvas = &mut meter.canvases[usize::from(of_output)];
+        self.renderer.run(canvas, frame, step, passes, &shot, Some(&items))?;
 
         let channels = measured.map_or(3, |index| variables[index].shape.components().min(3));
         let response = |pixel: &[f32; 4]| {
             let mean = pixel[..channels].iter().sum::<f32>() / channels as f32;
             if mean.is_finite() { mean.max(0.0) } else { 0.0 }
         };
-        let responses: Vec<_> = picture.read_numbers(self.renderer.gpu())?.iter().map(response).collect();
+        let responses: Vec<_> = canvas.pictures()[0].read_numbers(self.renderer.gpu())?.iter().map(response).collect();
         let around: Vec<_> =
             directions.iter().zip(&responses).skip(POLAR_STEPS).map(|(way, length)| way * length).collect();
         Ok(Some(Lobe {

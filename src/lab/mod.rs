@@ -18,7 +18,6 @@ use glam::UVec2;
 pub use choices::{against_choice, choice_links, keep_sides_apart, usual_comparison};
 pub use compare::{Comparison, Difference};
 pub use lobe::Lobe;
-pub use probe::Sample;
 pub use site::Site;
 pub use terms::{Sum, Terms, term_name, term_variable};
 
@@ -27,7 +26,7 @@ use crate::preset::Mode;
 use crate::project::{Frame, Moment, Step};
 use crate::render::{Canvas, Outcome, Passes, Picture, Pipelines, Plate, Renderer, Resident, Shot, Surface, notices};
 use crate::shader::Program;
-use crate::shader::inspect::{self, Tool, Variable};
+use crate::shader::inspect::{self, Detail, Probe, Tool, Variable};
 
 /// An hour of frames.
 const MOST_PLAYED: u32 = 216_000;
@@ -39,7 +38,7 @@ pub enum Exhibit {
     Variable { picture: Picture, variable: Variable, range: [f32; 2] },
     Terms(Terms),
     Compare(Comparison),
-    Vectors { picture: Picture, site: Option<Site>, sample: Option<Sample> },
+    Vectors { picture: Picture, site: Option<Site>, sample: Option<Probe> },
     Lobe { picture: Picture, site: Option<Site>, lobes: Vec<Lobe> },
 }
 
@@ -90,7 +89,7 @@ pub struct Lab {
     terms: terms::Desk,
     difference: compare::Desk,
     fitting: Canvas,
-    probes: [Canvas; Self::PROBES + 1],
+    probes: [probe::Prober; Self::PROBES + 1],
     tiles: Vec<Plate>,
     variables: Resident<Program, (), Arc<[Variable]>>,
     /// Of the last picture drawn.
@@ -140,7 +139,8 @@ impl Lab {
             Mode::Vectors => {
                 let (picture, site) = (self.shaded(0, frame, size)?, Site::of(frame));
                 let pixel = site.as_ref().and_then(|site| site.pixel(frame, size));
-                let sample = pixel.map(|pixel| self.sample(Self::PROBES, frame, frame.picture(), pixel, false));
+                let sample =
+                    pixel.map(|pixel| self.sample(Self::PROBES, frame, frame.picture(), pixel, Detail::Values));
                 Exhibit::Vectors { picture, site, sample: sample.transpose()?.flatten() }
             }
             Mode::Lobe => {

@@ -1,18 +1,23 @@
 //! Every variable's value at one pixel.
 
-use glam::{UVec2, Vec4};
+use std::sync::{Arc, Weak};
+
+use glam::UVec2;
 
 use super::Lab;
 use crate::diagnostic::Diagnostic;
 use crate::project::{Frame, Step};
-use crate::render::{Shot, Surface};
-use crate::shader::inspect::{Probe, Tool};
+use crate::render::{Canvas, Shot, Surface};
+use crate::shader::Program;
+use crate::shader::inspect::{Detail, Probe, Tool};
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sample {
-    pub probe: Probe,
-    /// The shader's first output, before it is clamped and rounded.
-    pub output: Vec4,
+#[derive(Default)]
+pub(super) struct Prober {
+    canvas: Canvas,
+    /// The program that was last suspected of a NaN. It is spared the quick probe, whose drawing would be wasted.
+    suspect: Weak<Program>,
+    /// A NaN usually outlasts an edit, so it makes the next program a suspect too.
+    found_nan: bool,
 }
 
 impl Lab {
@@ -23,15 +28,26 @@ impl Lab {
 
     /// The values at `pixel`, from the top left of the picture or the enlarged pass; `None` on the background.
     /// Each `slot`, below [`Self::PROBES`], keeps its result until something that it depends on changes.
-    /// Each variable's first values take several more drawings.
+    /// Where there may be a NaN, the `detail` is raised to name it.
     pub fn probe(
         &mut self,
         slot: usize,
         frame: &Frame,
         pixel: UVec2,
-        with_history: bool,
-    ) -> Result<Option<Sample>, Diagnostic> {
-        self.sample(slot, frame, frame.inspected(), pixel, with_history)
+        detail: Detail,
+    ) -> Result<Option<Probe>, Diagnostic> {
+        let (step, Prober { suspect, found_nan, .. }) = (frame.inspected(), &self.probes[slot]);
+        let program = Arc::downgrade(step.program);
+        let mut is_suspect = *found_nan || suspect.ptr_eq(&program);
+        let least = if is_suspect || frame.preset.view.bad_numbers { Detail::FirstNan } else { Detail::Values };
+        let may_have_nan = |probe: &Option<Probe>| probe.as_ref().is_some_and(|probe| probe.may_have_nan);
+        let mut probe = self.sample(slot, frame, step, pixel, detail.max(least))?;
+        if detail.max(least) == Detail::Values && may_have_nan(&probe) {
+            (probe, is_suspect) = (self.sample(slot, frame, step, pixel, Detail::FirstNan)?, true);
+        }
+        let prober = &mut self.probes[slot];
+        (prober.suspect, prober.found_nan) = (if is_suspect { program } else { Weak::new() }, may_have_nan(&probe));
+        Ok(probe)
     }
 
     pub(super) fn sample(
@@ -40,20 +56,17 @@ impl Lab {
         frame: &Frame,
         step: Step,
         pixel: UVec2,
-        with_history: bool,
-    ) -> Result<Option<Sample>, Diagnostic> {
-        let (canvas, passes) = (&mut self.probes[slot], &self.sides[0].passes);
+        detail: Detail,
+    ) -> Result<Option<Probe>, Diagnostic> {
+        let (canvas, passes) = (&mut self.probes[slot].canvas, &self.sides[0].passes);
         let size = passes.size_of(step);
         if pixel.cmpge(size).any() {
             let message =
                 format!("the pixel {},{} is outside the picture, which is {}x{}", pixel.x, pixel.y, size.x, size.y);
             return Err(Diagnostic::error(message).help("pixels count from 0,0 at the top left"));
         }
-        let mut shot = Shot { tool: Tool::Probe, with_history, ..Shot::new(size, Surface::Numbers) };
-        shot.settings.pixel = pixel.into();
-        let picture = self.renderer.draw(canvas, frame, step, passes, &shot)?;
-        let gpu = self.renderer.gpu();
-        let sample = |probe| Ok(Sample { probe, output: picture.read_pixel(gpu, pixel)?.into() });
-        canvas.outcome(gpu)?.probe.map(sample).transpose()
+        let shot = Shot { tool: Tool::Probe(detail), ..Shot::new(size, Surface::Pixel(pixel)) };
+        self.renderer.run(canvas, frame, step, passes, &shot, None)?;
+        Ok(canvas.outcome(self.renderer.gpu())?.probe)
     }
 }

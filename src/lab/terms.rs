@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::{Lab, Sample};
+use super::Lab;
 use crate::diagnostic::Diagnostic;
 use crate::preset::{Term, Uniforms, View};
 use crate::project::{Frame, Step};
 use crate::render::{Canvas, Picture, Shot};
 use crate::shader::Program;
-use crate::shader::inspect::{self, Mapping, Tool, Variable};
+use crate::shader::inspect::{self, Detail, Mapping, Probe, Tool, Variable};
 
 #[derive(Clone, Debug)]
 pub struct Terms {
@@ -73,10 +73,10 @@ pub fn term_variable(variables: &[Variable], view: &View, term: Term) -> Option<
     inspect::find(variables, &best.name).ok()
 }
 
-impl Sample {
+impl Probe {
     /// A variable's value as a colour: a scalar is grey.
     pub fn color_of(&self, label: &str) -> Option<Vec3> {
-        let value = &self.probe.readings.iter().find(|reading| reading.variable.label == label)?.value;
+        let value = &self.readings.iter().find(|reading| reading.variable.label == label)?.value;
         Some(Vec3::from_array(std::array::from_fn(|i| value[i.min(value.len() - 1)] as f32)))
     }
 }
@@ -135,10 +135,8 @@ impl Lab {
         let (variables, size) = (self.variables(step.program), self.sides[0].passes.size_of(step).as_vec2());
         let mut sum = Sum::Unknown;
         for at in [[0.5, 0.5], [0.42, 0.42], [0.58, 0.6], [0.35, 0.55], [0.65, 0.4], [0.5, 0.7], [0.25, 0.5]] {
-            let Some(sample) = self.sample(Self::PROBES, frame, step, (Vec2::from(at) * size).as_uvec2(), false)?
-            else {
-                continue;
-            };
+            let pixel = (Vec2::from(at) * size).as_uvec2();
+            let Some(sample) = self.sample(Self::PROBES, frame, step, pixel, Detail::Values)? else { continue };
             let terms = found.iter().flatten().filter_map(|&index| sample.color_of(&variables[index].label));
             sum = Sum::between(terms.sum(), sample.output.truncate());
             if sum != Sum::Unknown {

@@ -23,7 +23,11 @@ impl Lab {
 
         let fitted = shown.fit.then(|| self.fitted_range(frame, step, index, &variable)).transpose()?.flatten();
         let range = fitted.or(shown.range).unwrap_or([if shown.signed { -1.0 } else { 0.0 }, 1.0]);
-        let mapping = if shown.signed { Mapping::Signed } else { Mapping::Linear };
+        let mapping = match shown {
+            Shown { signed: true, .. } => Mapping::Signed,
+            Shown { range: None, fit: false, channel: None, .. } => Mapping::Clamped,
+            _ => Mapping::Linear,
+        };
         let mut shot = Shot { tool: Tool::Show(index, mapping), ..self.shot(0, step) };
         let channel = shown.channel.map_or(0, |channel| channel + 1);
         shot.settings = Settings { range, channel, ..shot.settings };

@@ -59,9 +59,8 @@ impl Canvas {
         attachments: Attachments,
         is_top_down: bool,
     ) -> Result<(), Diagnostic> {
-        let fits = |target: &Target| {
-            (target.size, target.attachments, target.is_top_down()) == (size, attachments, is_top_down)
-        };
+        let fits =
+            |target: &Target| (target.size, target.attachments, target.is_top_down) == (size, attachments, is_top_down);
         if !self.target.as_ref().is_some_and(fits) {
             (self.target, self.content) = (None, 0);
             self.target = Some(Target::new(gpu, size, attachments, is_top_down)?);

@@ -73,12 +73,12 @@ impl Instruments {
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
         target: &Target,
-        clear: Option<[f32; 4]>,
+        clear: [f32; 4],
         batch: &Batch,
     ) -> wgpu::RenderPass<'a> {
         let is_first = batch.number == 0;
-        let clear = clear.filter(|_| is_first).map(|clear| clear.map(f64::from));
-        let color = clear.map_or(LoadOp::Load, |[r, g, b, a]| LoadOp::Clear(wgpu::Color { r, g, b, a }));
+        let [r, g, b, a] = clear.map(f64::from);
+        let color = if is_first { LoadOp::Clear(wgpu::Color { r, g, b, a }) } else { LoadOp::Load };
         let depth = if is_first { LoadOp::Clear(1.0) } else { LoadOp::Load };
         let times = self.times.as_ref().filter(|_| is_first || batch.is_last);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -123,7 +123,7 @@ impl Instruments {
             Ok(Outcome {
                 covers_nothing: bytes[..TIMES_AT as usize].iter().all(|&byte| byte == 0),
                 gpu_time: (ticks > 0).then(|| Duration::from_nanos(nanoseconds as u64)),
-                probe: self.pipeline.log.probe(log),
+                probe: self.pipeline.log.probe(log)?,
                 warning: self.pipeline.warning.clone(),
             })
         })?

@@ -14,6 +14,7 @@ mod overlay;
 mod passes;
 mod paste;
 mod pipeline;
+mod recording;
 mod renderer;
 mod resident;
 mod shot;

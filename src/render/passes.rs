@@ -79,7 +79,7 @@ impl Passes {
             if index < reader { Some(&slot.current) } else { slot.previous.as_ref() }
         });
         let output = |canvas: &Canvas| {
-            let upright = canvas.target.as_ref().filter(|target| !target.is_top_down());
+            let upright = canvas.target.as_ref().filter(|target| !target.is_top_down);
             let depth = upright.map(|target| Picture { view: target.depth.clone(), content: canvas.content });
             Output { colors: canvas.pictures(), depth }
         };

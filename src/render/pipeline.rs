@@ -101,12 +101,15 @@ fn build(gpu: &Gpu, program: &Program, tool: &Tool, attachments: Attachments) ->
             Convention::OpenGl => wgpu::FrontFace::Cw,
             Convention::WebGpu => wgpu::FrontFace::Ccw,
         };
+        // A probe finds the nearest surface by itself.
+        let depth =
+            if matches!(tool, Tool::Probe(_)) { wgpu::CompareFunction::Always } else { wgpu::CompareFunction::Less };
         let raw = Recipe {
             layouts: &layouts.each_ref(),
             streams: &attributes,
             step_mode: wgpu::VertexStepMode::Vertex,
             primitive: wgpu::PrimitiveState { front_face, ..Default::default() },
-            depth: Some(wgpu::CompareFunction::Less),
+            depth: Some(depth),
             samples: attachments.samples,
             targets: &targets,
         }

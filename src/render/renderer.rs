@@ -1,23 +1,21 @@
 //! Draws one program into one canvas, unless the canvas already holds exactly that drawing.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use glam::{Mat4, UVec2};
 
-use super::batch;
 use super::bindings::{Binder, Bound};
 use super::blit::{Blitter, Way};
-use super::canvas::fingerprint;
-use super::meshes::{Meshes, QUAD, Stream, Uploaded};
+use super::meshes::{Meshes, QUAD, Stream};
 use super::overlay::{self, Overlays};
 use super::passes::Output;
 use super::pipeline::about;
+use super::recording::{Call, Recording};
+use super::target::Attachments;
 use super::textures::Textures;
 use super::{Canvas, Gpu, Item, Passes, Picture, Pipelines, Plate, Shot, Surface};
 use crate::diagnostic::Diagnostic;
 use crate::project::{Filler, Frame, Placed, Step, Texels, Viewer};
-use crate::shader::inspect::{Settings, Tool};
 use crate::shader::{Convention, Dimension, Texel, Texture};
 
 pub struct Renderer {
@@ -27,17 +25,6 @@ pub struct Renderer {
     overlays: Overlays,
     blitter: Blitter,
     drawings: u64,
-}
-
-/// An item with everything that it reads chosen.
-struct Call<'a> {
-    item: &'a Item<'a>,
-    /// The indices, then each vertex input.
-    streams: Vec<Uploaded>,
-    /// Into the drawing's distinct sets of textures.
-    bound: usize,
-    /// One for each of the interface's blocks.
-    offsets: Vec<u32>,
 }
 
 impl Renderer {
@@ -71,11 +58,12 @@ impl Renderer {
         passes: &Passes,
         shot: &Shot,
     ) -> Result<Picture, Diagnostic> {
-        self.draw_items(canvas, frame, step, passes, shot, None)
+        self.run(canvas, frame, step, passes, shot, None)?;
+        Ok(canvas.pictures().swap_remove(0))
     }
 
-    /// As [`Self::draw`], but with `items` in place of the frame's models, if there are any.
-    pub fn draw_items(
+    /// As [`Self::draw`], but with `items` in place of the frame's models, if there are any. The canvas has the results.
+    pub fn run(
         &mut self,
         canvas: &mut Canvas,
         frame: &Frame,
@@ -83,14 +71,13 @@ impl Renderer {
         passes: &Passes,
         shot: &Shot,
         items: Option<&[Item]>,
-    ) -> Result<Picture, Diagnostic> {
+    ) -> Result<(), Diagnostic> {
         let aspect = passes.aspect();
         let viewer = Viewer { camera: frame.camera_for(aspect), aspect, resolution: shot.resolution() };
         let own_items = if items.is_none() { scene_items(frame, step, viewer) } else { Vec::new() };
         let drawing = Drawing { frame, step, shot, viewer, items: items.unwrap_or(&own_items) };
-        self.record(canvas, &drawing, &passes.outputs_for(frame, step.index))
-            .map_err(|error| about(step.program, error))?;
-        Ok(canvas.pictures().swap_remove(0))
+        self.update(canvas, &drawing, &passes.outputs_for(frame, step.index))
+            .map_err(|error| about(step.program, error))
     }
 
     /// An opaque 8-bit copy of any flat texture, at `size`.
@@ -115,92 +102,32 @@ impl Renderer {
         Some(binder.bind(frame.objects.first()?.materials.first()?).ok()?.pictures.swap_remove(index))
     }
 
-    fn record(&mut self, canvas: &mut Canvas, drawing: &Drawing, outputs: &[Output]) -> Result<(), Diagnostic> {
-        let (gpu, &Drawing { frame, step, shot, .. }) = (&self.pipelines.gpu.clone(), drawing);
-        let attachments = shot.surface.attachments(gpu, step);
-        let is_top_down = step.program.convention == Convention::WebGpu;
-        let pipeline = self.pipelines.get(step.program, &shot.tool, attachments)?;
-        canvas.fit(gpu, shot.size, attachments, is_top_down)?;
+    fn update(&mut self, canvas: &mut Canvas, drawing: &Drawing, outputs: &[Output]) -> Result<(), Diagnostic> {
+        let recording = self.record(drawing, outputs)?;
+        let (gpu, content) = (&self.pipelines.gpu, recording.fingerprint());
+        canvas.fit(gpu, drawing.shot.size, drawing.attachments(gpu), drawing.is_top_down())?;
+        if canvas.content != content {
+            canvas.content = 0;
+            gpu.checked(|| recording.submit(gpu, canvas, (&mut self.textures, &mut self.overlays, &mut self.blitter)))?;
+            canvas.content = content;
+            self.drawings += 1;
+        }
+        Ok(())
+    }
 
+    fn record<'a>(&mut self, drawing: &Drawing<'a>, outputs: &[Output]) -> Result<Recording<'a>, Diagnostic> {
+        let &Drawing { frame, step, shot, viewer, .. } = drawing;
+        let attachments = drawing.attachments(self.gpu());
+        let pipeline = self.pipelines.get(step.program, &shot.tool, attachments)?;
         let mut uniforms = Vec::new();
         let (calls, bound) = self.calls(drawing, outputs, &mut uniforms)?;
-        let has_overlays = step.pass.is_none() && attachments.opaque && !step.program.fills && shot.tool != Tool::Probe;
-        let marks = match has_overlays {
-            true => overlay::marks(gpu, (&mut self.meshes, &mut self.textures), frame, drawing.viewer, &mut uniforms)?,
+        let (gpu, stores) = (&self.pipelines.gpu, (&mut self.meshes, &mut self.textures));
+        let marks = match step.pass.is_none() && attachments.opaque && !step.program.fills {
+            true => overlay::marks(gpu, stores, frame, viewer, &mut uniforms)?,
             false => Vec::new(),
         };
-        let mut settings = shot.settings;
-        if !is_top_down {
-            settings.pixel[1] = (shot.size.y - 1).saturating_sub(settings.pixel[1]);
-        }
-        let (clear, rounds) = (drawing.clear(), shot.tool.rounds(shot.with_history));
-        let content = fingerprint(&(
-            (
-                pipeline.serial,
-                shot.size,
-                clear.map(|clear| clear.map(f32::to_bits)),
-                bytemuck::bytes_of(&settings),
-                &uniforms,
-                &rounds,
-            ),
-            calls.iter().map(|call| (call.streams[0].serial, &call.item.indices, call.bound)).collect::<Vec<_>>(),
-            bound
-                .iter()
-                .map(|bound| (Vec::from_iter(bound.pictures.iter().map(|p| p.content)), &bound.samplings))
-                .collect::<Vec<_>>(),
-            marks.iter().map(overlay::Mark::identity).collect::<Vec<_>>(),
-        ));
-        if canvas.content == content {
-            return Ok(());
-        }
-
-        canvas.content = 0;
-        gpu.checked(|| {
-            let interface = &step.program.interface;
-            let buffer = canvas.begin(gpu, &pipeline, &uniforms);
-            // Dynamic offsets go in the order of their bindings.
-            let mut order: Vec<_> = (0..interface.blocks.len()).filter(|_| pipeline.is_dynamic).collect();
-            order.sort_by_key(|&block| interface.blocks[block].slot.binding);
-            let group = |call: &Call| {
-                let fixed = if pipeline.is_dynamic { vec![0; call.offsets.len()] } else { call.offsets.clone() };
-                let group = canvas.group(gpu, &mut self.textures, &pipeline, interface, &bound[call.bound], fixed);
-                (group, Vec::from_iter(order.iter().map(|&block| call.offsets[block])))
-            };
-            let groups: Vec<_> = calls.iter().map(group).collect();
-            let (Some(target), Some(instruments)) = (&canvas.target, &canvas.instruments) else { return };
-            let batches =
-                batch::cut(&Vec::from_iter(calls.iter().map(|call| call.item.indices.clone())), gpu.is_software);
-            for (round, &slot) in rounds.iter().enumerate() {
-                gpu.submit(|encoder| {
-                    instruments.begin_round(gpu, encoder, &Settings { slot, ..settings }, round == 0);
-                    for batch in &batches {
-                        let mut pass = instruments.begin_pass(encoder, target, clear, batch);
-                        if shot.tool == Tool::Probe {
-                            pass.set_scissor_rect(settings.pixel[0], settings.pixel[1], 1, 1);
-                        }
-                        pass.begin_occlusion_query(batch.number);
-                        batch
-                            .pieces
-                            .iter()
-                            .for_each(|(call, indices)| calls[*call].draw(&mut pass, &groups[*call], indices.clone()));
-                        pass.end_occlusion_query();
-                        for mark in marks.iter().filter(|_| batch.is_last) {
-                            self.overlays.draw(gpu, &mut pass, attachments, &buffer, mark);
-                        }
-                    }
-                    if round + 1 < rounds.len() {
-                        return;
-                    }
-                    for (from, to) in target.top_down.iter().zip(&target.colors) {
-                        self.blitter.copy(gpu, encoder, Way::TurnOver, from, to);
-                    }
-                    instruments.after_drawing(encoder, batches.len() as u32);
-                });
-            }
-        })?;
-        canvas.content = content;
-        self.drawings += 1;
-        Ok(())
+        let (interface, clear, scissor) = (&step.program.interface, drawing.clear(), drawing.scissor());
+        Ok(Recording { pipeline, interface, shot, clear, scissor, uniforms, calls, bound, marks })
     }
 
     fn calls<'a>(
@@ -255,29 +182,25 @@ struct Drawing<'a> {
 }
 
 impl Drawing<'_> {
-    fn clear(&self) -> Option<[f32; 4]> {
-        Some(match (self.shot.surface, self.step.pass) {
-            // Only its one pixel is read, and only if it was drawn.
-            _ if self.shot.tool == Tool::Probe => return None,
+    fn attachments(&self, gpu: &Gpu) -> Attachments {
+        self.shot.surface.attachments(gpu, self.step)
+    }
+
+    fn is_top_down(&self) -> bool {
+        self.step.program.convention == Convention::WebGpu
+    }
+
+    fn clear(&self) -> [f32; 4] {
+        match (self.shot.surface, self.step.pass) {
             (Surface::Numbers, _) => [Surface::UNTOUCHED; 4],
             (Surface::Pass, Some(pass)) => pass.clear,
             _ => self.frame.background().extend(1.0).into(),
-        })
+        }
     }
-}
 
-impl Call<'_> {
-    fn draw(&self, pass: &mut wgpu::RenderPass, (group, offsets): &(wgpu::BindGroup, Vec<u32>), indices: Range<u32>) {
-        if let Some(column) = self.item.column {
-            pass.set_viewport(column as f32, 0.0, 1.0, 1.0, 0.0, 1.0);
-            pass.set_scissor_rect(column, 0, 1, 1);
-        }
-        pass.set_bind_group(0, group, offsets);
-        pass.set_index_buffer(self.streams[0].buffer.slice(..), wgpu::IndexFormat::Uint32);
-        for (slot, stream) in (0..).zip(&self.streams[1..]) {
-            pass.set_vertex_buffer(slot, stream.buffer.slice(..));
-        }
-        pass.draw_indexed(indices, 0, 0..1);
+    fn scissor(&self) -> Option<UVec2> {
+        let Surface::Pixel(pixel) = self.shot.surface else { return None };
+        Some(if self.is_top_down() { pixel } else { pixel.with_y(self.shot.size.y - 1 - pixel.y) })
     }
 }
 

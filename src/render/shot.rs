@@ -19,6 +19,8 @@ pub enum Surface {
     Pass,
     /// One output as 32-bit floats, with [`Surface::UNTOUCHED`] where nothing is drawn.
     Numbers,
+    /// No output is kept, and only this pixel is run. It counts from the top left.
+    Pixel(UVec2),
 }
 
 impl Surface {
@@ -28,6 +30,7 @@ impl Surface {
         let one = |format, samples| Attachments { format, count: 1, samples, opaque: false };
         match (self, step.pass) {
             (Self::Numbers, _) => one(wgpu::TextureFormat::Rgba32Float, 1),
+            (Self::Pixel(_), _) => Attachments { count: 0, ..one(PICTURE, 1) },
             (Self::Pass, Some(pass)) => {
                 let last = step.program.interface.outputs.iter().map(|output| output.location).max();
                 let count = last.unwrap_or(0) + 1;
@@ -46,16 +49,13 @@ pub struct Shot {
     pub size: UVec2,
     pub surface: Surface,
     pub tool: Tool,
-    /// Its `pixel` counts rows from the top.
     pub settings: Settings,
-    /// Whether a probe also records each variable's first values.
-    pub with_history: bool,
 }
 
 impl Shot {
     pub fn new(size: UVec2, surface: Surface) -> Self {
         let settings = Settings { range: [0.0, 1.0], exponent: 1.0, ..Settings::default() };
-        Self { size, surface, tool: Tool::Plain, settings, with_history: false }
+        Self { size, surface, tool: Tool::Plain, settings }
     }
 
     pub(super) fn resolution(&self) -> Vec2 {

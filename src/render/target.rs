@@ -63,33 +63,24 @@ impl Picture {
     /// An 8-bit picture, top row first.
     pub fn read(&self, gpu: &Gpu) -> Result<RgbaImage, Diagnostic> {
         let size = self.size();
-        RgbaImage::from_raw(size.x, size.y, self.read_rows(gpu, UVec2::ZERO, size)?)
+        RgbaImage::from_raw(size.x, size.y, self.read_rows(gpu)?)
             .ok_or_else(|| Diagnostic::error("the picture is not in an 8-bit format"))
     }
 
     /// A picture drawn on [`super::Surface::Numbers`], top row first.
     pub fn read_numbers(&self, gpu: &Gpu) -> Result<Vec<[f32; 4]>, Diagnostic> {
-        Ok(bytemuck::pod_collect_to_vec(&self.read_rows(gpu, UVec2::ZERO, self.size())?))
+        Ok(bytemuck::pod_collect_to_vec(&self.read_rows(gpu)?))
     }
 
-    /// One pixel of such a picture, counted from the top left.
-    pub fn read_pixel(&self, gpu: &Gpu, pixel: UVec2) -> Result<[f32; 4], Diagnostic> {
-        let corner = pixel.with_y(self.size().y - 1 - pixel.y);
-        Ok(bytemuck::pod_read_unaligned(&self.read_rows(gpu, corner, UVec2::ONE)?))
-    }
-
-    fn read_rows(&self, gpu: &Gpu, corner: UVec2, size: UVec2) -> Result<Vec<u8>, Diagnostic> {
-        let texture = self.view.texture();
+    fn read_rows(&self, gpu: &Gpu) -> Result<Vec<u8>, Diagnostic> {
+        let (texture, size) = (self.view.texture(), self.size());
         let row = size.x * texture.format().block_copy_size(None).unwrap_or(4);
         let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.checked(|| {
             let buffer = gpu.buffer(u64::from(stride) * u64::from(size.y), wgpu::BufferUsages::MAP_READ);
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
             let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-            let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 };
-            let source = wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() };
-            let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-            gpu.submit(|encoder| encoder.copy_texture_to_buffer(source, destination, extent));
+            gpu.submit(|encoder| encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size()));
             buffer
         })?;
         gpu.read(&buffer, |bytes| {
@@ -125,6 +116,7 @@ impl Plate {
 pub(super) struct Target {
     pub size: UVec2,
     pub attachments: Attachments,
+    pub is_top_down: bool,
     pub colors: Vec<TextureView>,
     pub depth: TextureView,
     multisampled: Option<TextureView>,
@@ -140,15 +132,12 @@ impl Target {
         gpu.checked(|| Self {
             size,
             attachments,
+            is_top_down,
             colors: colors(count),
             depth: attachment(gpu, size, DEPTH, samples),
             multisampled: (samples > 1).then(|| attachment(gpu, size, format, samples)),
             top_down: colors(if is_top_down { count } else { 0 }),
         })
-    }
-
-    pub fn is_top_down(&self) -> bool {
-        !self.top_down.is_empty()
     }
 
     /// Samples are resolved by the last of a drawing's passes.
@@ -157,7 +146,7 @@ impl Target {
         load: wgpu::LoadOp<wgpu::Color>,
         is_last: bool,
     ) -> Vec<Option<wgpu::RenderPassColorAttachment<'_>>> {
-        let views = if self.is_top_down() { &self.top_down } else { &self.colors };
+        let views = if self.is_top_down { &self.top_down } else { &self.colors };
         let attach = |view| match &self.multisampled {
             Some(samples) if !is_last => color_attachment(samples, load),
             Some(samples) => wgpu::RenderPassColorAttachment {

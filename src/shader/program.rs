@@ -28,6 +28,13 @@ pub struct Program {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl Program {
+    /// Whether each pixel is run only once. A vertex shader of the user's could fold the quad.
+    pub fn has_one_surface(&self) -> bool {
+        self.fills && self.vertex.map.files().next().is_none()
+    }
+}
+
 /// A validated module with exactly one entry point, and every resource in group 0.
 #[derive(Debug)]
 pub struct Stage {

@@ -7,6 +7,7 @@ use shadelab::lab::Lab;
 use shadelab::preset::Mode;
 use shadelab::project::{Frame, Moment};
 use shadelab::render::Pipelines;
+use shadelab::shader::inspect::Detail;
 
 use crate::support::{Folder, Studio, color_at, gpu, mismatch, named, selection};
 
@@ -62,7 +63,7 @@ fn a_pass_can_be_shown_and_probed() {
     let frame = studio.lab.play(&frame.at(Moment::at(0.5)), SIZE, None).unwrap();
     let image = studio.picture(&frame, SIZE).unwrap();
     assert_eq!((image.dimensions(), color_at(&image, 3, 1)), ((4, 2), [30; 3]));
-    let sample = studio.lab.probe(0, &frame, UVec2::new(3, 1), false).unwrap().unwrap();
+    let sample = studio.lab.probe(0, &frame, UVec2::new(3, 1), Detail::Values).unwrap().unwrap();
     assert!((sample.output.x * 255.0 - 31.0).abs() < 1e-3);
 }
 

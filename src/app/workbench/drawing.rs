@@ -112,7 +112,7 @@ impl Workbench {
         }
         let pixels = self.probed.map(|pixel| self.panels.probe_table.pixels(pixel.into())).unwrap_or_default();
         for (slot, pixel) in pixels.iter().map(|&pixel| UVec2::from(pixel).min(full - 1)).enumerate() {
-            findings.probes.push(self.lab.probe(slot, frame, pixel, self.panels.probe_table.shows_history())?);
+            findings.probes.push(self.lab.probe(slot, frame, pixel, self.panels.probe_table.detail())?);
             let name = if pixels.len() > 1 { ["A", "B"][slot] } else { "" };
             self.panels.navigator.pictures.iter().for_each(|&rect| mark(ui, rect, pixel, full, name));
         }

@@ -16,12 +16,13 @@ use glam::UVec2;
 
 use super::thumbnails::Thumbnails;
 use crate::diagnostic::Diagnostic;
-use crate::lab::{Lab, Sample, Tile};
+use crate::lab::{Lab, Tile};
 use crate::live::{Session, Wake};
 use crate::preset::Selection;
 use crate::project::{Frame, Tweaks};
 use crate::render::{Gpu, Picture, Pipelines};
 use crate::shader::Compiler;
+use crate::shader::inspect::Probe;
 use crate::ui::command::{self, Command};
 use crate::ui::compositor::Compositor;
 use crate::ui::dialog::Dialog;
@@ -69,7 +70,7 @@ impl Launch {
 struct Findings {
     picture: Option<Picture>,
     diagnostics: Vec<Diagnostic>,
-    probes: Vec<Option<Sample>>,
+    probes: Vec<Option<Probe>>,
     tiles: Vec<Tile>,
     range: Option<[f32; 2]>,
     cost: Option<Duration>,

@@ -167,7 +167,7 @@ impl Workbench {
                 (self.probed, self.panels.probe_table) = Default::default();
             }
         });
-        let probes: Vec<_> = self.findings.probes.iter().map(|sample| Some(&sample.as_ref()?.probe)).collect();
+        let probes: Vec<_> = self.findings.probes.iter().map(Option::as_ref).collect();
         commands.extend(self.panels.probe_table.show(ui, pixel.into(), &probes).map(|event| match event {
             ProbeEvent::Show(label) => Command::ShowVariable(label),
             ProbeEvent::GoTo(location) => Command::GoTo(location),
@@ -176,7 +176,7 @@ impl Workbench {
 
     fn source(&mut self, ui: &mut Ui, frame: Option<&Frame>, variables: &[Variable], commands: &mut Vec<Command>) {
         let (diagnostics, paths) = (self.diagnostics(), self.source_paths(frame));
-        let probe = self.findings.probes.last().and_then(|sample| Some(&sample.as_ref()?.probe));
+        let probe = self.findings.probes.last().and_then(Option::as_ref);
         let click_picks = self.session.preset.view.mode == Mode::Variable;
         for event in self
             .panels

@@ -1,17 +1,15 @@
 struct InspectSettings {
-    pixel: vec2u,
     range: vec2f,
     channel: u32,
     exponent: f32,
-    slot: u32,
-    _padding: u32,
+    page: u32,
 }
 
 struct InspectLog {
     runaway: atomic<u32>,
     // The key of the nearest surface under the probe.
     nearest: atomic<u32>,
-    cells: array<vec4u>,
+    words: array<u32>,
 }
 
 @group(1) @binding(0) var<uniform> inspect_settings: InspectSettings;

@@ -11,14 +11,14 @@ use bytemuck::{Pod, Zeroable};
 
 pub use self::catalog::find;
 pub use self::guard::{ALL_WELL, LOOP_LIMIT, SOFTWARE_LOOP_LIMIT};
-pub use self::probe::{HISTORY, Probe, Reading, number_text};
+pub use self::probe::{Detail, HISTORY, Probe, Reading, number_text};
 pub use self::show::colours;
 use self::{catalog::Catalog, guard::Loops, ir::Rewriter};
 use super::{Program, Shape, limits};
 use crate::diagnostic::{Diagnostic, Location};
 
-/// The log's words before its cells, as `buffers.wgsl` lays them out.
-const HEADER_WORDS: u32 = 4;
+/// The log's words before a probe's, as `buffers.wgsl` lays them out.
+const HEADER_WORDS: u32 = 2;
 
 /// A scalar, vector or matrix of the fragment shader. Structs and arrays count by their parts: `hit.d`, `w[2]`.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,17 +50,17 @@ pub enum Tool {
     Show(usize, Mapping),
     /// One output: the first one, with NaN, infinite, negative and too large values marked.
     BadNumbers,
-    /// The shader's own outputs, while the log gets every variable's value at [`Settings::pixel`].
-    Probe,
+    /// No output: the nearest surface writes its variables to the log. Only one pixel may be drawn.
+    Probe(Detail),
 }
 
 impl Tool {
-    /// The [`Settings::slot`] of each time that the pass must be drawn, with the same log. A probe's first round finds
+    /// The [`Settings::page`] of each time that the pass must be drawn, with the same log. A probe's first round finds
     /// the nearest surface, so that only that one writes in the others.
-    pub fn rounds(&self, with_history: bool) -> Vec<u32> {
+    pub fn rounds(&self) -> Vec<u32> {
         match self {
-            Self::Probe => [HISTORY; 2].into_iter().chain((0..HISTORY).filter(|_| with_history)).collect(),
-            _ => vec![HISTORY],
+            Self::Probe(detail) => std::iter::once(0).chain(0..detail.pages()).collect(),
+            _ => vec![0],
         }
     }
 }
@@ -70,6 +70,8 @@ impl Tool {
 pub enum Mapping {
     /// The four values as they are, for a float target. Pixels that never reached the variable are discarded.
     Raw,
+    /// All channels, from 0 to 1. It reads no [`Settings`].
+    Clamped,
     Linear,
     /// Negative and positive values in two colours.
     Signed,
@@ -81,16 +83,14 @@ pub enum Mapping {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct Settings {
-    /// In the target's own rows, as the fragment stage sees them.
-    pub pixel: [u32; 2],
     /// The values drawn as black and as white.
     pub range: [f32; 2],
     /// 0 for all channels, else the one to draw as grey, from 1.
     pub channel: u32,
     pub exponent: f32,
-    /// Which of each variable's values a probe records: one of its first, or with [`HISTORY`] its last.
-    pub slot: u32,
-    pub padding: u32,
+    /// Which page of the log a probe fills.
+    pub page: u32,
+    pub padding: [u32; 3],
 }
 
 /// Both stages, changed by a tool and with every loop bounded.
@@ -119,8 +119,8 @@ pub fn instrument(program: &Program, tool: &Tool, device: Device) -> Result<Inst
     let (fragment, fragment_is_guarded) = instrument_fragment(program, tool, device, &mut log)?;
     let vertex_writes_log = vertex_is_guarded && device.vertex_stage_can_write;
     let log_words = match &log.probe {
-        Some(probe) => HEADER_WORDS + 4 * probe.cells() * (HISTORY + 1),
-        None if vertex_writes_log || fragment_is_guarded => HEADER_WORDS + 4,
+        Some(probe) => HEADER_WORDS + probe.log_words(),
+        None if vertex_writes_log || fragment_is_guarded => HEADER_WORDS + 1,
         None => 0,
     };
     let warning = (vertex_is_guarded && !vertex_writes_log).then(|| {
@@ -162,18 +162,19 @@ fn instrument_fragment(
         Tool::Plain | Tool::BadNumbers => {}
         Tool::Mute(variables) => mute::mute(&mut rewriter, &catalog(variables)?, variables),
         Tool::Show(variable, _) => shown_rows = show::follow(&mut rewriter, &catalog(&[*variable])?, *variable),
-        Tool::Probe => log.probe = Some(probe::Layout::record(&mut rewriter, stage, &catalog(&[])?)),
+        Tool::Probe(detail) => log.probe = Some(probe::Layout::record(&mut rewriter, stage, &catalog(&[])?, *detail)),
     }
     // The guard comes after the tool, since a muted counter can make a loop endless.
     let is_guarded = log.loops.guard(&mut rewriter, &functions, &stage.map, device);
     if is_guarded || !matches!(tool, Tool::Plain | Tool::Mute(_)) {
         ir::wrap_entry(&mut rewriter, |code, shader| {
             let outputs = if is_guarded { guard::watch_fragment(code, device, shader) } else { shader(code) };
-            log.probe.iter().for_each(|probe| probe.report(code, &outputs));
+            log.probe.iter().for_each(|probe| probe.report(code, &outputs, program.has_one_surface()));
             match tool {
                 Tool::Show(_, mapping) => show::draw_variable(code, outputs, shown_rows, *mapping),
                 Tool::BadNumbers => show::draw_bad_numbers(code, outputs),
-                _ => outputs.return_unchanged(code),
+                Tool::Probe(_) => outputs.return_nothing(code),
+                Tool::Plain | Tool::Mute(_) => outputs.return_unchanged(code),
             }
         });
     }
@@ -182,8 +183,7 @@ fn instrument_fragment(
 
 /// The functions that the tools add to a shader.
 fn library_source() -> String {
-    let numbers =
-        [("ALL_WELL", ALL_WELL), ("LOOP_LIMIT", LOOP_LIMIT), ("LOOP_BITS", guard::LOOP_BITS), ("HISTORY", HISTORY)];
+    let numbers = [("ALL_WELL", ALL_WELL), ("LOOP_LIMIT", LOOP_LIMIT), ("LOOP_BITS", guard::LOOP_BITS)];
     let numbers = numbers.map(|(name, number)| format!("const {name} = {number};\n")).concat();
     let files = [
         include_str!("buffers.wgsl"),
@@ -208,9 +208,8 @@ impl LogReader {
     }
 
     /// The nearest surface's values; `None` on the background.
-    pub fn probe(&self, log: &[u32]) -> Option<Probe> {
-        let (&[_, nearest, _, _], cells) = log.as_chunks().0.split_first()?;
-        self.probe.as_ref().filter(|_| nearest != 0)?.read(cells)
+    pub fn probe(&self, log: &[u32]) -> Result<Option<Probe>, Diagnostic> {
+        self.probe.as_ref().map_or(Ok(None), |layout| layout.read(&log[HEADER_WORDS as usize..]))
     }
 }
 

@@ -51,6 +51,7 @@ pub fn follow(rewriter: &mut Rewriter, catalog: &Catalog, variable: usize) -> u3
 pub fn draw_variable(code: &mut Code, outputs: Outputs, rows: u32, mapping: Mapping) {
     let helper = match mapping {
         Mapping::Raw => "show_raw",
+        Mapping::Clamped => "show_clamped",
         Mapping::Linear => "show_linear",
         Mapping::Signed => "show_signed",
         Mapping::Curved => "show_curved",
@@ -61,9 +62,7 @@ pub fn draw_variable(code: &mut Code, outputs: Outputs, rows: u32, mapping: Mapp
 }
 
 pub fn draw_bad_numbers(code: &mut Code, outputs: Outputs) {
-    let ty = code.vec4(Scalar::F32);
-    let own = outputs.first_colour().unwrap_or_else(|| code.value(naga::Expression::ZeroValue(ty)));
-    let position = code.position();
-    let colour = code.ask("show_bad_numbers", &[position, own]);
+    let arguments = [code.position(), outputs.first_colour(code)];
+    let colour = code.ask("show_bad_numbers", &arguments);
     outputs.return_instead(code, colour);
 }

@@ -26,6 +26,10 @@ fn show_raw(position: vec4f, rows: u32) -> vec4f {
     return show_value;
 }
 
+fn show_clamped(position: vec4f, rows: u32) -> vec4f {
+    return show_if_reached(position, saturate(show_without_nan(show_value.xyz)));
+}
+
 fn show_linear(position: vec4f, rows: u32) -> vec4f {
     return show_finish(position, rows, show_in_range());
 }
@@ -48,7 +52,11 @@ fn show_picked() -> vec3f {
     let channel = inspect_settings.channel;
     let pair = select(show_value.xy, show_value.zw, channel > 2u);
     let picked = select(vec3(select(pair.y, pair.x, (channel & 1u) == 1u)), show_value.xyz, channel == 0u);
-    return select(picked, vec3(0.0), inspect_is_nan(picked.xyzz).xyz);
+    return show_without_nan(picked);
+}
+
+fn show_without_nan(value: vec3f) -> vec3f {
+    return select(value, vec3(0.0), inspect_is_nan(value.xyzz).xyz);
 }
 
 fn show_in_range() -> vec3f {
@@ -57,8 +65,12 @@ fn show_in_range() -> vec3f {
 }
 
 fn show_finish(position: vec4f, rows: u32, colour: vec3f) -> vec4f {
-    let shown = vec3(colour.xy, select(colour.z, 0.0, (rows == 2u) & (inspect_settings.channel == 0u)));
-    return vec4(select(select(UNREACHED, UNREACHED_STRIPE, show_stripe(position)), shown, show_reached), 1.0);
+    let has_no_blue = (rows == 2u) & (inspect_settings.channel == 0u);
+    return show_if_reached(position, vec3(colour.xy, select(colour.z, 0.0, has_no_blue)));
+}
+
+fn show_if_reached(position: vec4f, colour: vec3f) -> vec4f {
+    return vec4(select(select(UNREACHED, UNREACHED_STRIPE, show_stripe(position)), colour, show_reached), 1.0);
 }
 
 fn show_bad_numbers(position: vec4f, colour: vec4f) -> vec4f {

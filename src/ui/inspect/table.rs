@@ -8,7 +8,7 @@ use super::picker::whereabouts;
 use super::{DIGITS, accent, paint_swatch, swatch_colour};
 use crate::diagnostic::Location;
 use crate::shader::Scalar;
-use crate::shader::inspect::{Probe, Reading};
+use crate::shader::inspect::{Detail, Probe, Reading};
 
 /// The share of the width that names get.
 const NAMES: f32 = 0.3;
@@ -38,8 +38,9 @@ impl ProbeTable {
         self.pinned.iter().copied().chain(unpinned).take(2).collect()
     }
 
-    pub fn shows_history(&self) -> bool {
-        !self.unfolded.is_empty()
+    /// What its probes must record.
+    pub fn detail(&self) -> Detail {
+        if self.unfolded.is_empty() { Detail::Values } else { Detail::History }
     }
 
     /// For when the picture has changed its size.

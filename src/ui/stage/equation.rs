@@ -9,10 +9,10 @@ use glam::Vec3;
 use super::Stage;
 use super::formula::{decided, last_assignment, numbers, power_in, substituted, tidy, words};
 use super::vectors::{angles, named};
-use crate::lab::{Sample, Site, Sum, term_name, term_variable};
+use crate::lab::{Site, Sum, term_name, term_variable};
 use crate::preset::Term;
 use crate::project::Frame;
-use crate::shader::inspect::Reading;
+use crate::shader::inspect::{Probe, Reading};
 
 struct Line {
     text: String,
@@ -21,7 +21,7 @@ struct Line {
     leads: bool,
 }
 
-pub(super) fn paint(stage: &Stage, site: &Site, sample: Option<&Sample>) {
+pub(super) fn paint(stage: &Stage, site: &Site, sample: Option<&Probe>) {
     let palette = stage.palette();
     let vectors = named(site, palette);
     let angles = angles(&stage.frame.preset.view);
@@ -59,8 +59,8 @@ pub(super) fn paint(stage: &Stage, site: &Site, sample: Option<&Sample>) {
     stage.ui.painter().galley(room.left_center() - vec2(0.0, galley.size().y / 2.0), galley, palette.text);
 }
 
-fn terms(stage: &Stage, site: &Site, sample: &Sample) -> Vec<Line> {
-    let (frame, palette, readings) = (stage.frame, stage.palette(), &sample.probe.readings);
+fn terms(stage: &Stage, site: &Site, sample: &Probe) -> Vec<Line> {
+    let (frame, palette, readings) = (stage.frame, stage.palette(), &sample.readings);
     let uniforms = site.uniforms(frame);
     let variables: Vec<_> = readings.iter().map(|reading| reading.variable.clone()).collect();
     let (mut lines, mut sum) = (Vec::new(), Vec3::ZERO);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use shadelab::render::{Canvas, Passes, Shot, Surface};
-use shadelab::shader::inspect::{self, Device, Mapping, Tool};
+use shadelab::shader::inspect::{self, Detail, Device, Mapping, Tool};
 
 use super::{SIZE, Scene};
 use crate::support;
@@ -26,24 +26,21 @@ fn cases() -> Vec<PathBuf> {
 fn the_probe_leaves_the_output_unchanged() {
     for case in cases() {
         let Scene { studio, frame } = Scene::open(&case, |_| {});
-        let mut lab = studio.lab;
-        let [plain, probed] = [Tool::Plain, Tool::Probe].map(|tool| {
-            let mut canvas = Canvas::default();
-            [[8, 8], [5, 11], [10, 3], [1, 1]].map(|pixel| {
-                let mut shot = Shot { tool: tool.clone(), ..Shot::new(SIZE, Surface::Numbers) };
-                shot.settings.pixel = pixel;
-                let picture = lab.renderer.draw(&mut canvas, &frame, frame.picture(), &Passes::default(), &shot);
-                let output = picture.unwrap().read_pixel(lab.renderer.gpu(), pixel.into()).unwrap();
-                // A probe does not clear its target.
-                if output == [Surface::UNTOUCHED; 4] { [0.0; 4] } else { output }
-            })
-        });
-        // The driver may fuse a multiplication and an addition differently once a value between them is read.
-        let mut pairs = plain.as_flattened().iter().zip(probed.as_flattened());
-        assert!(
-            pairs.all(|(a, b)| a.to_bits() == b.to_bits() || (a - b).abs() < 1e-4),
-            "{case:?}: {plain:?} {probed:?}"
-        );
+        let (mut renderer, mut canvas, passes) = (studio.lab.renderer, Canvas::default(), Passes::default());
+        let plain = renderer.draw(&mut canvas, &frame, frame.picture(), &passes, &Shot::new(SIZE, Surface::Numbers));
+        let plain = plain.unwrap().read_numbers(renderer.gpu()).unwrap();
+        for detail in [Detail::Values, Detail::History] {
+            for [x, y] in [[8, 8], [5, 11], [10, 3], [1, 1]] {
+                let shot = Shot { tool: Tool::Probe(detail), ..Shot::new(SIZE, Surface::Pixel([x, y].into())) };
+                renderer.run(&mut canvas, &frame, frame.picture(), &passes, &shot, None).unwrap();
+                let probe = canvas.outcome(renderer.gpu()).unwrap().probe;
+                let probed = probe.map_or([Surface::UNTOUCHED; 4], |probe| probe.output.into());
+                let plain = plain[(y * SIZE.x + x) as usize];
+                // The driver may fuse a multiplication and an addition differently once a value between them is read.
+                let is_same = |(a, b): (&f32, f32)| a.to_bits() == b.to_bits() || (a - b).abs() < 1e-4;
+                assert!(plain.iter().zip(probed).all(is_same), "{case:?}, {detail:?}: {plain:?} {probed:?}");
+            }
+        }
     }
 }
 
@@ -58,11 +55,11 @@ fn every_tool_gives_modules_that_direct3d_and_metal_can_take() {
             assert_eq!(inspect::find(&variables, &variable.label), Ok(index), "{case:?}");
         }
         let all = 0..variables.len();
-        let mappings = [Mapping::Raw, Mapping::Linear, Mapping::Signed, Mapping::Curved];
-        let tools = [Tool::Plain, Tool::BadNumbers, Tool::Probe, Tool::Mute(all.clone().collect())];
-        for tool in
-            tools.into_iter().chain(all.zip(mappings.into_iter().cycle()).map(|(index, way)| Tool::Show(index, way)))
-        {
+        let mappings = [Mapping::Raw, Mapping::Clamped, Mapping::Linear, Mapping::Signed, Mapping::Curved];
+        let tools = [Tool::Plain, Tool::BadNumbers, Tool::Mute(all.clone().collect())];
+        let probes = [Detail::Values, Detail::FirstNan, Detail::History].map(Tool::Probe);
+        let shows = all.zip(mappings.into_iter().cycle()).map(|(index, way)| Tool::Show(index, way));
+        for tool in tools.into_iter().chain(probes).chain(shows) {
             let made = inspect::instrument(program, &tool, device).unwrap();
             for module in [made.vertex, made.fragment] {
                 translate(&module).unwrap_or_else(|error| panic!("{case:?}, {tool:?}: {error:?}"));

@@ -1,11 +1,11 @@
-use shadelab::shader::inspect::{Device, Tool, instrument};
+use shadelab::shader::inspect::{Detail, Device, Tool, instrument};
 
 use super::{SIZE, Scene};
 
 fn stopped_at(mut scene: Scene) -> (String, u32) {
     let error = scene.draw().unwrap_err();
     assert_eq!(error.message, "this loop does not end, so it was stopped");
-    assert_eq!(scene.studio.lab.probe(0, &scene.frame, SIZE / 2, false).unwrap_err(), error);
+    assert_eq!(scene.studio.lab.probe(0, &scene.frame, SIZE / 2, Detail::Values).unwrap_err(), error);
     let at = error.location().unwrap();
     (at.path.extension().unwrap().to_string_lossy().into(), at.line)
 }

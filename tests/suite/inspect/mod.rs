@@ -13,7 +13,7 @@ use image::RgbaImage;
 use shadelab::diagnostic::Diagnostic;
 use shadelab::preset::{Mode, Preset, Shown};
 use shadelab::project::Frame;
-use shadelab::shader::inspect::{Probe, Reading};
+use shadelab::shader::inspect::{Detail, Probe, Reading};
 
 use crate::support::{Folder, Studio, color_at, selection};
 
@@ -68,9 +68,16 @@ impl Scene {
         columns.map(|x| color_at(&picture, x, 0))
     }
 
+    /// With history, once it is seen that the quick probe says the same about all else.
     fn probe(&mut self, x: u32, y: u32) -> Option<Probe> {
         self.draw().unwrap();
-        self.studio.lab.probe(0, &self.frame, UVec2::new(x, y), true).unwrap().map(|sample| sample.probe)
+        let [quick, full] = [(0, Detail::Values), (1, Detail::History)]
+            .map(|(slot, detail)| self.studio.lab.probe(slot, &self.frame, UVec2::new(x, y), detail).unwrap());
+        let mut shortened = full.clone();
+        shortened.iter_mut().flat_map(|probe| &mut probe.readings).for_each(|reading| reading.history.clear());
+        // As text, since a NaN is never equal to itself.
+        assert_eq!(format!("{quick:?}"), format!("{shortened:?}"));
+        full
     }
 }
 

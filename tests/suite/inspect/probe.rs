@@ -1,4 +1,5 @@
-use shadelab::shader::inspect::Probe;
+use glam::UVec2;
+use shadelab::shader::inspect::{Detail, Probe};
 
 use super::{Scene, labels, reading};
 
@@ -163,6 +164,73 @@ fn the_first_nan_and_undefined_calls_are_named_with_their_lines() {
     assert_eq!(warnings(12), [""; 0]);
 }
 
+/// `result` goes NaN on line 2 at pixel 0,0, and no last value shows it.
+fn swallowing(expression: &str) -> String {
+    format!(
+        "\nfloat tamed(float x) {{ float result = {expression}; return x > 0.5 ? result : 1.0; }}
+        void main() {{ colour = vec4(tamed(gl_FragCoord.x - 0.5) + tamed(gl_FragCoord.w)); }}"
+    )
+}
+
+fn names_the_nan(probe: &Probe) -> bool {
+    probe.warnings.first().is_some_and(|warning| {
+        (&*warning.message, warning.location().unwrap().line) == ("`result` is the first variable that went NaN", 2)
+    })
+}
+
+#[test]
+fn a_nan_that_is_overwritten_is_named_too() {
+    for expression in [
+        "sqrt(x - 1.0)",
+        "x / abs(x)",
+        "sin(x) * log(x)",
+        "inversesqrt(x - 0.5)",
+        "acos(2.0 - x) + acosh(x)",
+        "normalize(vec2(x, sin(x))).y",
+        "exp(200.0 - 200.0 * x) * sin(x)",
+        "uintBitsToFloat(0x7fc00000u >> uint(x))",
+    ] {
+        assert!(names_the_nan(&Scene::of(&swallowing(expression)).probe(0, 0).unwrap()), "{expression}");
+    }
+}
+
+#[test]
+fn with_bad_numbers_on_even_a_nan_from_an_overflow_is_named() {
+    let source = swallowing("(3.0 - 2.0 * x) * 3e38 - sin(2.0 - x) * 3e38 * (3.0 - 2.0 * x)");
+    let Scene { mut studio, frame } = Scene::edited(&source, |preset| preset.view.bad_numbers = true);
+    studio.picture(&frame, super::SIZE).unwrap();
+    assert!(names_the_nan(&studio.lab.probe(0, &frame, UVec2::ZERO, Detail::Values).unwrap().unwrap()));
+}
+
+#[test]
+fn only_a_pixel_that_may_have_a_nan_takes_a_second_drawing_and_only_once() {
+    let mut scene = Scene::of(&swallowing("sqrt(x - 1.0)"));
+    scene.draw().unwrap();
+    let drawings = [5, 5, 0, 0, 5, 5, 0].map(|x| {
+        let lab = &mut scene.studio.lab;
+        let before = lab.renderer.drawings();
+        let probe = lab.probe(0, &scene.frame, UVec2::new(x, 0), Detail::Values).unwrap().unwrap();
+        assert_eq!(names_the_nan(&probe), x == 0);
+        lab.renderer.drawings() - before
+    });
+    assert_eq!(drawings, [1, 0, 2, 0, 1, 0, 1]);
+}
+
+/// Mesa's software drivers count the probe's own loop with the shader's.
+#[test]
+fn after_a_long_loop_a_probe_is_whole_or_says_why_not() {
+    for count in [65_000, 65_490, 65_520] {
+        let mut scene = Scene::of(&format!(
+            "\nvoid main() {{ float x = 0.0; for (int i = 0; i < {count}; i++) x += gl_FragCoord.w; colour = vec4(x); }}"
+        ));
+        scene.draw().unwrap();
+        match scene.studio.lab.probe(0, &scene.frame, UVec2::ZERO, Detail::Values) {
+            Ok(probe) => assert_eq!(probe.unwrap().output, glam::Vec4::splat(count as f32)),
+            Err(error) => assert!(count > 65_000 && error.message.contains("too few iterations"), "{error}"),
+        }
+    }
+}
+
 /// A hundred sheets that cover the picture, at depths 0 to 99 in a scrambled order, in two draws.
 fn sheets(body: &str) -> Scene {
     let sheet = |index: u32| format!("v -1 -1 {0}\nv 3 -1 {0}\nv -1 3 {0}\nf -3 -2 -1\n", (index * 37 + 11) % 100);
@@ -187,4 +255,21 @@ fn the_nearest_surface_that_is_not_discarded_wins() {
     ] {
         assert_eq!(value(&sheets(body).probe(3, 7).unwrap(), "layer"), [nearest], "{body}");
     }
+}
+
+#[test]
+fn what_lies_on_the_far_plane_is_background() {
+    let mut scene = Scene::of("\nvoid main() { gl_FragDepth = gl_FragCoord.x / 8.0; colour = vec4(1); }");
+    assert_eq!(scene.colours([2, 12]), [[255; 3], [0; 3]]);
+    assert!(scene.probe(2, 0).is_some() && scene.probe(12, 0).is_none());
+}
+
+#[test]
+fn of_two_triangles_that_a_vertex_shader_makes_the_nearer_wins() {
+    let vertex = "#version 330\nflat out int layer;\nvoid main() { layer = gl_VertexID / 3; int corner = gl_VertexID % 3;\n\
+        gl_Position = vec4(corner == 1 ? 3 : -1, corner == 2 ? 3 : -1, 0.5 * layer, 1); }";
+    let fragment = "#version 330\nflat in int layer; out vec4 colour;\nvoid main() { colour = vec4(layer + 1); }";
+    let mut scene = Scene::of_files(&[("a.vert", vertex), ("a.frag", fragment)], |_| {});
+    assert!(scene.frame.picture().program.fills);
+    assert_eq!(value(&scene.probe(3, 7).unwrap(), "layer"), [0.0]);
 }

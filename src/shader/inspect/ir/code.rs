@@ -116,6 +116,11 @@ impl<'a> Code<'a> {
         self.ty(TypeInner::Vector { size: VectorSize::Quad, scalar })
     }
 
+    /// A scalar as it is, or each number of a vector.
+    pub fn numbers(&mut self, value: Value, rows: u32) -> Vec<Value> {
+        if rows == 1 { vec![value] } else { (0..rows).map(|row| self.part(value, row)).collect() }
+    }
+
     /// Makes four numbers of `rows`: a scalar is repeated, and a vector is filled up with zeros.
     pub fn widen(&mut self, value: Value, rows: u32, scalar: Scalar) -> Value {
         match rows {

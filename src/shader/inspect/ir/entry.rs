@@ -63,12 +63,14 @@ impl Code<'_> {
 }
 
 impl Outputs {
-    pub fn first_colour(&self) -> Option<Value> {
+    /// Zero if there is none.
+    pub fn first_colour(&self, code: &mut Code) -> Value {
         let located = self.parts.iter().filter_map(|part| match part.binding {
             Binding::Location { location, .. } => Some((location, part.value)),
             Binding::BuiltIn(_) => None,
         });
-        located.min().map(|(_, value)| value)
+        let ty = code.vec4(Scalar::F32);
+        located.min().map_or_else(|| code.value(Expression::ZeroValue(ty)), |(_, value)| value)
     }
 
     pub fn depth(&self) -> Option<Value> {
@@ -77,6 +79,11 @@ impl Outputs {
 
     pub fn return_unchanged(self, code: &mut Code) {
         code.push(Statement::Return { value: self.whole });
+    }
+
+    pub fn return_nothing(self, code: &mut Code) {
+        code.function.result = None;
+        code.push(Statement::Return { value: None });
     }
 
     /// Returns `colour` as the only colour. Depth and coverage stay the shader's own.

@@ -1,17 +1,17 @@
-// The cell being written, and its value.
-var<private> probe_cell: u32;
-var<private> probe_bits: vec4u;
+// How many words of the page have been written.
+var<private> probe_written: u32;
 // The number of the first write of a NaN, from 1.
 var<private> probe_first_nan: u32;
+// The sum of all results that could have been the start of a NaN.
+var<private> probe_suspects: f32;
 
-// Nearer is greater, and never 0.
-fn probe_key(depth: f32) -> u32 {
-    return ~bitcast<u32>(abs(saturate(depth)));
+fn probe_page() -> u32 {
+    return inspect_settings.page;
 }
 
-// Whether a variable keeps the value that follows `times` others. The last slot is for the last value.
+// Whether a variable keeps the value that follows `times` others. Page 0 wraps around, and so keeps the last.
 fn probe_keeps(times: u32) -> bool {
-    return (times <= inspect_settings.slot) | (inspect_settings.slot == HISTORY);
+    return times <= inspect_settings.page - 1u;
 }
 
 fn probe_watch_nan(write: u32, value: vec4f) {
@@ -20,6 +20,14 @@ fn probe_watch_nan(write: u32, value: vec4f) {
 
 fn probe_nan() -> u32 {
     return probe_first_nan;
+}
+
+fn probe_suspect(value: f32) {
+    probe_suspects += value;
+}
+
+fn probe_suspicion() -> u32 {
+    return bitcast<u32>(probe_suspects);
 }
 
 fn probe_is_negative(base: vec4f) -> u32 {
@@ -31,21 +39,19 @@ fn probe_is_zero(vector: vec4f) -> u32 {
 }
 
 // Reached only by fragments that were not discarded.
-fn probe_is_nearest(position: vec4f, depth: f32) -> bool {
-    if all(vec2u(position.xy) == inspect_settings.pixel) {
-        return atomicMax(&inspect_log.nearest, probe_key(depth)) <= probe_key(depth);
-    }
-    return false;
+// A nearer key is greater, and that of the far plane, which is not drawn, is 0.
+fn probe_is_nearest(depth: f32) -> bool {
+    let key = bitcast<u32>(1.0f) - bitcast<u32>(abs(saturate(depth)));
+    return (atomicMax(&inspect_log.nearest, key) <= key) & (key > 0u);
 }
 
-fn probe_offer(cell: u32, bits: vec4u) {
-    probe_bits = select(probe_bits, bits, cell == probe_cell);
+fn probe_next() -> u32 {
+    return probe_written;
 }
 
-// Writes one cell, and returns whether it was the last.
-fn probe_put() -> bool {
-    let count = arrayLength(&inspect_log.cells) / (HISTORY + 1u);
-    inspect_log.cells[inspect_settings.slot * count + probe_cell] = probe_bits;
-    probe_cell += 1u;
-    return probe_cell >= count;
+// Writes the next word of a page, and returns whether it was the last.
+fn probe_put(word: u32, page: u32, length: u32) -> bool {
+    inspect_log.words[page * length + probe_written] = word;
+    probe_written += 1u;
+    return probe_written >= length;
 }

@@ -1,14 +1,21 @@
 //! Reads the probe's log.
 
-use super::{HISTORY, Hazard, Layout};
+use glam::Vec4;
+
+use super::report::MARK;
+use super::{Detail, Layout, Twin};
 use crate::diagnostic::Diagnostic;
 use crate::shader::Scalar;
-use crate::shader::inspect::Variable;
+use crate::shader::inspect::{SOFTWARE_LOOP_LIMIT, Variable};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
     /// The variables that this pixel reached, in source order.
     pub readings: Vec<Reading>,
+    /// The shader's first output, before it is clamped and rounded.
+    pub output: Vec4,
+    /// From [`Detail::FirstNan`] on this is certain, and a warning names the variable.
+    pub may_have_nan: bool,
     /// The first variable that went NaN, a `pow` of a negative base, a `normalize` of zero.
     pub warnings: Vec<Diagnostic>,
 }
@@ -46,54 +53,58 @@ pub fn number_text(number: f64, scalar: Scalar, digits: Option<usize>) -> String
 }
 
 impl Layout {
-    pub fn read(&self, cells: &[[u32; 4]]) -> Option<Probe> {
-        let slots: Vec<_> = cells.chunks_exact(self.cells() as usize).collect();
-        let tallies = slots.get(HISTORY as usize)?[self.twins.len()..].as_flattened();
-        // A slot that was drawn has its tallies too.
-        let has_history = slots[0][self.twins.len()..].as_flattened() == tallies;
-        let (times, rest) = tallies.split_at(self.variables.len());
-        let (hazards_met, rest) = rest.split_at(self.hazards.len());
-        let locate = |span| self.stage.map.locate(span);
-
-        let first_nan = rest[0].checked_sub(1).and_then(|write| self.writes.get(write as usize));
-        let first_nan = first_nan.map(|&(index, span)| {
-            let variable = &self.variables[index];
-            let warning = Diagnostic::warning(format!("`{}` is the first variable that went NaN", variable.label));
-            warning.at(variable.declared.clone()).at(locate(span))
-        });
-        let hazards = self.hazards.iter().zip(hazards_met).filter(|(_, met)| **met > 0);
-        let hazards = hazards.filter_map(|(&(hazard, span), _)| Some(hazard.warning().at(locate(span)?)));
-        let reached = times.iter().enumerate().filter(|(_, times)| **times > 0);
-        Some(Probe {
-            readings: reached.map(|(index, times)| self.reading(&slots, index, *times, has_history)).collect(),
-            warnings: first_nan.into_iter().chain(hazards).collect(),
-        })
+    /// `None` on the background.
+    pub fn read(&self, words: &[u32]) -> Result<Option<Probe>, Diagnostic> {
+        let pages: Vec<_> = words.chunks_exact(self.page_words()).collect();
+        match pages[0] {
+            &[MARK, .., nan, r, g, b, a, MARK] => Ok(Some(self.probe(&pages, nan, [r, g, b, a]))),
+            page @ [MARK, ..] => {
+                let help = format!("this driver allows {SOFTWARE_LOOP_LIMIT} in all, and a probe needs {}", page.len());
+                Err(Diagnostic::error("the shader's loops leave too few iterations to probe this pixel").help(help))
+            }
+            _ => Ok(None),
+        }
     }
 
-    fn reading(&self, slots: &[&[[u32; 4]]], index: usize, times: u32, has_history: bool) -> Reading {
-        let variable = self.variables[index].clone();
-        let shape = variable.shape;
-        let value = |slot: u32| -> Vec<f64> {
-            let columns = &slots[slot as usize][self.first_cells[index]..][..shape.columns as usize];
-            let bits = columns.iter().flat_map(|column| &column[..shape.rows as usize]);
-            bits.map(|&bits| match shape.scalar {
-                Scalar::Float => f64::from(f32::from_bits(bits)),
-                Scalar::Int => f64::from(bits.cast_signed()),
-                Scalar::Uint | Scalar::Bool => f64::from(bits),
-            })
-            .collect()
+    fn probe(&self, pages: &[&[u32]], nan: u32, output: [u32; 4]) -> Probe {
+        let (times, hazards_met) = pages[0][1..].split_at(self.twins.len());
+        let (mut readings, mut start) = (Vec::new(), 1 + self.twins.len() + self.hazards.len());
+        for (Twin { variable, .. }, &times) in self.twins.iter().zip(times) {
+            readings.extend((times > 0).then(|| reading(variable, times, pages, start)));
+            start += variable.shape.components();
+        }
+
+        let output = Vec4::from(output.map(f32::from_bits));
+        let has_nan = |reading: &Reading| reading.value.iter().any(|number| number.is_nan());
+        let (may_have_nan, first_nan) = match self.detail {
+            Detail::Values => (!f32::from_bits(nan).is_finite() || readings.iter().any(has_nan), None),
+            _ => (nan > 0, nan.checked_sub(1).and_then(|write| self.first_nan(write as usize))),
         };
-        let history = if times > 1 && has_history { (0..times.min(HISTORY)).map(value).collect() } else { Vec::new() };
-        Reading { value: value(HISTORY), history, times, variable }
+        let hazards = self.hazards.iter().zip(hazards_met).filter(|(_, met)| **met > 0);
+        let hazards =
+            hazards.filter_map(|(&(hazard, span, _), _)| Some(hazard.warning().at(self.stage.map.locate(span)?)));
+        Probe { readings, output, may_have_nan, warnings: first_nan.into_iter().chain(hazards).collect() }
+    }
+
+    fn first_nan(&self, write: usize) -> Option<Diagnostic> {
+        let &(index, span) = self.writes.get(write)?;
+        let variable = &self.twins[index].variable;
+        let warning = Diagnostic::warning(format!("`{}` is the first variable that went NaN", variable.label));
+        Some(warning.at(variable.declared.clone()).at(self.stage.map.locate(span)))
     }
 }
 
-impl Hazard {
-    fn warning(self) -> Diagnostic {
-        let (what, help) = match self {
-            Self::NegativeBase => ("`pow` of a negative base", "clamp the base first, as in `pow(max(x, 0.0), y)`"),
-            Self::ZeroVector => ("`normalize` of a zero vector", "test the vector's length first"),
-        };
-        Diagnostic::warning(format!("{what}: the result differs between GPUs")).help(help)
-    }
+/// The variable's words are at `start` in each page.
+fn reading(variable: &Variable, times: u32, pages: &[&[u32]], start: usize) -> Reading {
+    let value = |page: &&[u32]| -> Vec<f64> {
+        let bits = page[start..][..variable.shape.components()].iter();
+        bits.map(|&bits| match variable.shape.scalar {
+            Scalar::Float => f64::from(f32::from_bits(bits)),
+            Scalar::Int => f64::from(bits.cast_signed()),
+            Scalar::Uint | Scalar::Bool => f64::from(bits),
+        })
+        .collect()
+    };
+    let history = pages[1..].iter().take(times as usize).filter(|_| times > 1).map(value).collect();
+    Reading { variable: variable.clone(), value: value(&pages[0]), history, times }
 }
