@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -39,6 +40,8 @@ struct Bench {
     lab: Lab,
     loader: Loader,
     path: PathBuf,
+    /// The shader itself, or a preset that names it.
+    opened: PathBuf,
     seed: u128,
 }
 
@@ -47,7 +50,7 @@ impl Bench {
     fn load(&mut self, source: &str) -> Frame {
         self.seed += 1;
         fs::write(&self.path, source.replace("SEED", &format!("2.{:06}", self.seed % 1_000_000))).unwrap();
-        let selection = Selection { paths: vec![self.path.clone()], preset: None };
+        let selection = Selection { paths: vec![self.opened.clone()], preset: None };
         let (project, preset) = self.loader.open(&selection, &Files::default(), |preset| Ok(preset.clone())).unwrap();
         Frame::new(&project, preset, Moment::at(0.0)).unwrap()
     }
@@ -73,6 +76,9 @@ impl Bench {
             pixel.x += 1;
             self.lab.probe(0, &frames[RUNS - 1], pixel, Detail::Values).unwrap()
         });
+        measure(&format!("{name}: unfold a loop's first values"), RUNS, || {
+            self.lab.probe(0, fresh.next().unwrap(), SIZE / 2, Detail::History).unwrap()
+        });
     }
 
     fn frames(&mut self, name: &str, source: &str) {
@@ -93,6 +99,7 @@ pub fn run() {
         lab: Lab::new(Pipelines::new(Gpu::new().unwrap()), 1),
         loader: Loader::new(compiler),
         path: folder.path().join("a.frag"),
+        opened: folder.path().join("a.frag"),
         seed: std::time::UNIX_EPOCH.elapsed().unwrap().as_millis(),
     };
     let phong = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/scenes/course-phong.frag"));
@@ -102,6 +109,13 @@ pub fn run() {
     bench.frames("ray marcher at 1280x720, with no guard", &MARCHER.replace("STEPS", "200"));
     bench.frames("ray marcher at 1280x720, guarded", &MARCHER.replace("STEPS", "200 + iFrame"));
     bench.frames("an endless loop at 1280x720", ENDLESS);
+
+    let copy = folder.path().join("default");
+    assert!(Command::new(env!("CARGO_BIN_EXE_shadelab")).arg("new").arg(&copy).output().unwrap().status.success());
+    (bench.path, bench.opened) = (copy.join("lighting.frag"), copy.join("default.toml"));
+    let lighting = fs::read_to_string(&bench.path).unwrap().replace("uAmbient * kd", "uAmbient * kd / SEED");
+    assert!(lighting.contains("SEED"));
+    bench.tools("default preset", &lighting, "linear");
 }
 
 pub fn run_editor() {
