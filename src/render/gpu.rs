@@ -123,7 +123,12 @@ impl Gpu {
         let scopes = [OutOfMemory, Internal, Validation].map(|filter| self.device.push_error_scope(filter));
         let value = work();
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| block_on(scope.pop())).collect();
-        errors.last().map_or(Ok(value), |error| Err(refusal(error)))
+        match errors.last() {
+            None => Ok(value),
+            // Whatever is refused after that is only a consequence.
+            Some(_) if self.is_lost() => Err(Diagnostic::error("the GPU's driver failed, and the device was lost")),
+            Some(error) => Err(refusal(error)),
+        }
     }
 
     pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {

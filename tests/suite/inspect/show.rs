@@ -71,6 +71,7 @@ fn a_muted_term_is_zero_however_it_is_held() {
         "\nvoid main() { float specular = 0.5; specular += 0.5; colour = vec4(specular, 1, 0, 1); }".to_owned(),
         wgsl("let specular = at.w * 2.0; return vec4f(specular, at.w, 0, 1);"),
         wgsl("let specular = one(); return vec4f(specular, 1, 0, 1);"),
+        wgsl("let specular = at.ww; return vec4f(specular, 0, 1) * vec4f(1, 0, 1, 1) + vec4f(0, 1, 0, 0);"),
         wgsl("var specular = 1.0; return vec4f(specular, 1, 0, 1);"),
         wgsl("let terms = Terms(one()); return vec4f(terms.specular, 1, 0, 1);"),
     ] {
@@ -79,5 +80,19 @@ fn a_muted_term_is_zero_however_it_is_held() {
             preset.view.mute = vec![Term::Specular];
         });
         assert_eq!((Scene::of(&source).colours([0]), scene.colours([0])), ([[255, 255, 0]], [[0, 255, 0]]), "{source}");
+    }
+}
+
+#[test]
+fn constant_vectors_may_be_made_of_other_vectors() {
+    for (globals, body) in [
+        ("", "return vec4f(1, vec2f(), 1);"),
+        ("", "var red = vec4f(vec3f(1, vec2f()), 1); return red;"),
+        ("const NONE = vec2f(); const RED = vec4f(1, NONE, 1);", "return RED + vec4f(NONE, NONE) * at.w;"),
+        ("var<private> reds = array(vec4f(), vec4f(1, vec2f(), 1));", "return reds[u32(at.w)];"),
+    ] {
+        let source =
+            format!("{globals} @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4f {{ {body} }}");
+        assert_eq!(Scene::of(&source).colours([0]), [[255, 0, 0]], "{source}");
     }
 }

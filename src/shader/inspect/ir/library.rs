@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use naga::{Block, Expression, Function, GlobalVariable, Handle, Module, Span, Statement, Type, TypeInner};
 
-use super::{Code, FunctionId, children_mut};
+use super::{Code, FunctionId, children_mut, constants};
 use crate::shader::inspect::library_source;
 
 static LIBRARY: LazyLock<Module> =
@@ -39,6 +39,7 @@ impl Rewriter {
 
     /// The module, with the helpers moved before the functions that call them, as naga requires.
     pub fn finish(mut self) -> Module {
+        constants::flatten_in_functions(&mut self);
         let mut is_helper = vec![false; self.module.functions.len()];
         self.functions.values().for_each(|copy| is_helper[copy.index()] = true);
         let mut functions: Vec<_> = self.module.functions.drain().collect();
@@ -49,6 +50,7 @@ impl Rewriter {
             moved.insert(old, self.module.functions.append(function, span));
         }
         redirect_calls(FunctionId::Entry.of_mut(&mut self.module), &mut |callee| moved[&callee]);
+        constants::flatten_in_globals(&mut self.module);
         self.module
     }
 

@@ -1,6 +1,7 @@
 //! Reading and changing naga modules. Expressions are only ever appended, so a module's own handles stay valid.
 
 mod code;
+mod constants;
 mod entry;
 mod library;
 
