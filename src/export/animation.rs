@@ -1,5 +1,7 @@
 //! What changes from one exported frame to the next.
 
+use std::time::Duration;
+
 use glam::Quat;
 
 use super::FRAMES_A_SECOND;
@@ -49,7 +51,8 @@ impl Animation {
                 seconds = start.moment.seconds;
             }
         }
-        let moment = Moment { seconds, frame: start.moment.frame.wrapping_add(index), ..start.moment.clone() };
+        let date = start.moment.date + Duration::try_from_secs_f32(seconds - start.moment.seconds).unwrap_or_default();
+        let moment = Moment { seconds, date, frame: start.moment.frame.wrapping_add(index), ..start.moment.clone() };
         Ok(Frame::new(&start.project, preset, moment).expect("only numbers changed"))
     }
 }

@@ -1,6 +1,6 @@
 //! The scene's time, which stands still while nothing depends on it.
 
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use crate::project::Moment;
 
@@ -38,7 +38,7 @@ impl Clock {
     }
 
     fn advance(&mut self, delta: f32) {
-        self.moment.delta = delta;
+        (self.moment.delta, self.moment.date) = (delta, SystemTime::now());
         self.moment.seconds += delta;
         self.moment.frame = self.moment.frame.wrapping_add(1);
     }

@@ -1,5 +1,7 @@
 //! What shaders can know of the present: the clock, the mouse and the keys.
 
+use std::time::SystemTime;
+
 use glam::{Vec2, Vec4};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -7,6 +9,8 @@ pub struct Moment {
     pub seconds: f32,
     pub delta: f32,
     pub frame: u32,
+    /// Held like the seconds, so that every drawing of one frame, and a probe, sees the same.
+    pub date: SystemTime,
     pub mouse: Mouse,
     pub keyboard: Keyboard,
 }
@@ -20,14 +24,15 @@ impl Moment {
             seconds,
             delta: 1.0 / Self::FRAME_RATE,
             frame: 0,
+            date: SystemTime::now(),
             mouse: Mouse::default(),
             keyboard: Keyboard::default(),
         }
     }
 
     /// Year, month from 0, day from 1 and seconds since midnight, as Shadertoy has them.
-    pub(super) fn date() -> Vec4 {
-        let now = jiff::ZonedDateTime::now();
+    pub(super) fn toy_date(&self) -> Vec4 {
+        let now = jiff::ZonedDateTime::try_from(self.date).unwrap_or_default();
         let seconds = now.time().duration_since(jiff::civil::Time::midnight()).as_secs_f32();
         Vec4::new(now.year().into(), (now.month() - 1).into(), now.day().into(), seconds)
     }

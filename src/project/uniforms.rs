@@ -167,7 +167,7 @@ impl<'a> Filler<'a> {
             Meaning::TimeDelta => number(delta),
             Meaning::Frame => Fact::Number(frame.into()),
             Meaning::FrameRate => number(delta.max(1e-4).recip()),
-            Meaning::Date => Fact::Vector(Moment::date()),
+            Meaning::Date => Fact::Vector(self.frame.moment.toy_date()),
             Meaning::Resolution => point(resolution.extend(1.0)),
             Meaning::Mouse => Fact::Vector((mouse.position * resolution).extend(0.0).extend(0.0)),
             Meaning::ToyMouse => Fact::Vector(mouse.toy(resolution)),

@@ -164,6 +164,21 @@ fn the_first_nan_and_undefined_calls_are_named_with_their_lines() {
     assert_eq!(warnings(12), [""; 0]);
 }
 
+#[test]
+fn constant_vectors_can_be_probed() {
+    let glsl = "\nvoid main() { vec3 curve = pow(vec3(0.5, 1, 4), 2.0 * gl_FragCoord.www); colour = curve.xyzz; }";
+    assert_eq!(value(&Scene::of(glsl).probe(0, 0).unwrap(), "curve"), [0.25, 1.0, 16.0]);
+    let wgsl = "@fragment fn main() -> @location(0) vec4f { let black = vec3f(); return vec4f(black, 1.0); }";
+    assert_eq!(value(&Scene::of(wgsl).probe(0, 0).unwrap(), "return"), [0.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_probe_sees_the_frame_s_date_rather_than_the_present() {
+    let mut scene = Scene::of("\nuniform vec4 u_date; void main() { vec4 date = u_date; colour = date; }");
+    scene.frame.moment.date = std::time::UNIX_EPOCH + std::time::Duration::from_secs(400 * 24 * 3600);
+    assert_eq!(value(&scene.probe(0, 0).unwrap(), "date")[..2], [1971.0, 1.0]);
+}
+
 /// `result` goes NaN on line 2 at pixel 0,0, and no last value shows it.
 fn swallowing(expression: &str) -> String {
     format!(
