@@ -11,7 +11,7 @@ use super::canvas::bind_group;
 use super::pipeline::Pipeline;
 use super::target::Target;
 use crate::diagnostic::Diagnostic;
-use crate::shader::inspect::{ALL_WELL, Probe, Settings};
+use crate::shader::inspect::{ALL_WELL, NEAREST_WORD, Probe, Settings};
 
 /// Where each part lies in the buffer that is read back. Queries must resolve at multiples of 256.
 const TIMES_AT: u64 = 8 * batch::MOST as u64;
@@ -62,9 +62,14 @@ impl Instruments {
     /// Each round must be submitted before the next is begun.
     pub fn begin_round(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, settings: &Settings, is_first: bool) {
         gpu.queue.write_buffer(&self.settings, 0, bytemuck::bytes_of(settings));
-        if let Some(log) = self.log.as_ref().filter(|_| is_first) {
+        let Some(log) = &self.log else { return };
+        if is_first {
             gpu.queue.write_buffer(log, 0, bytemuck::bytes_of(&ALL_WELL));
             encoder.clear_buffer(log, size_of_val(&ALL_WELL) as u64, None);
+        } else {
+            let (from, to) = (4 * NEAREST_WORD, std::mem::offset_of!(Settings, nearest) as u64);
+            encoder.copy_buffer_to_buffer(log, from, &self.settings, to, 4);
+            encoder.clear_buffer(log, from, Some(4));
         }
     }
 

@@ -3,11 +3,12 @@ struct InspectSettings {
     channel: u32,
     exponent: f32,
     page: u32,
+    nearest: u32,
 }
 
 struct InspectLog {
     runaway: atomic<u32>,
-    // The key of the nearest surface under the probe.
+    // The key of the nearest surface under the probe, so far in this round.
     nearest: atomic<u32>,
     words: array<u32>,
 }

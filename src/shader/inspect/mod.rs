@@ -19,6 +19,8 @@ use crate::diagnostic::{Diagnostic, Location};
 
 /// The log's words before a probe's, as `buffers.wgsl` lays them out.
 const HEADER_WORDS: u32 = 2;
+/// Which of them tells the nearest surface. It starts at 0 in each round.
+pub const NEAREST_WORD: u64 = 1;
 
 /// A scalar, vector or matrix of the fragment shader. Structs and arrays count by their parts: `hit.d`, `w[2]`.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +92,9 @@ pub struct Settings {
     pub exponent: f32,
     /// Which page of the log a probe fills.
     pub page: u32,
-    pub padding: [u32; 3],
+    /// The log's [`NEAREST_WORD`] after the round before, copied on the GPU.
+    pub nearest: u32,
+    pub padding: [u32; 2],
 }
 
 /// Both stages, changed by a tool and with every loop bounded.

@@ -203,6 +203,7 @@ fn a_nan_that_is_overwritten_is_named_too() {
         "acos(2.0 - x) + acosh(x)",
         "normalize(vec2(x, sin(x))).y",
         "exp(200.0 - 200.0 * x) * sin(x)",
+        "fract(exp(80.0 - 80.0 * x) * 1e5)",
         "uintBitsToFloat(0x7fc00000u >> uint(x))",
     ] {
         assert!(names_the_nan(&Scene::of(&swallowing(expression)).probe(0, 0).unwrap()), "{expression}");
@@ -270,6 +271,17 @@ fn the_nearest_surface_that_is_not_discarded_wins() {
     ] {
         assert_eq!(value(&sheets(body).probe(3, 7).unwrap(), "layer"), [nearest], "{body}");
     }
+}
+
+/// The picture shows the first that was drawn. Only a software driver is sure to run that one first.
+#[test]
+fn of_surfaces_at_one_depth_a_probe_takes_one_whole() {
+    let mut scene = sheets("float twice = 2.0 * layer; gl_FragDepth = layer < 30.0 ? 0.75 : 0.5;");
+    scene.draw().unwrap();
+    let probe = scene.studio.lab.probe(0, &scene.frame, UVec2::new(3, 7), Detail::Values).unwrap().unwrap();
+    let layer = value(&probe, "layer")[0];
+    assert_eq!(value(&probe, "twice"), [2.0 * layer]);
+    assert!(if scene.studio.lab.renderer.gpu().is_software { layer == 48.0 } else { layer >= 30.0 }, "{layer}");
 }
 
 #[test]

@@ -38,11 +38,11 @@ fn probe_is_zero(vector: vec4f) -> u32 {
     return u32(dot(vector, vector) == 0.0);
 }
 
-// Reached only by fragments that were not discarded.
-// A nearer key is greater, and that of the far plane, which is not drawn, is 0.
+// Reached only by fragments that were not discarded. As in the depth test, the first of equals wins, and one on the
+// far plane loses: a nearer key is greater, and the far plane's is 0.
 fn probe_is_nearest(depth: f32) -> bool {
     let key = bitcast<u32>(1.0f) - bitcast<u32>(abs(saturate(depth)));
-    return (atomicMax(&inspect_log.nearest, key) <= key) & (key > 0u);
+    return (atomicMax(&inspect_log.nearest, key) < key) & (key >= inspect_settings.nearest);
 }
 
 fn probe_next() -> u32 {

@@ -8,6 +8,9 @@ use crate::diagnostic::Diagnostic;
 use crate::shader::Scalar;
 use crate::shader::inspect::{SOFTWARE_LOOP_LIMIT, Variable};
 
+/// From here on, a product can overflow, and then a NaN is one step away.
+const HUGE: f32 = 1e19;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
     /// The variables that this pixel reached, in source order.
@@ -77,7 +80,7 @@ impl Layout {
         let output = Vec4::from(output.map(f32::from_bits));
         let has_nan = |reading: &Reading| reading.value.iter().any(|number| number.is_nan());
         let (may_have_nan, first_nan) = match self.detail {
-            Detail::Values => (!f32::from_bits(nan).is_finite() || readings.iter().any(has_nan), None),
+            Detail::Values => (!(-HUGE..HUGE).contains(&f32::from_bits(nan)) || readings.iter().any(has_nan), None),
             _ => (nan > 0, nan.checked_sub(1).and_then(|write| self.first_nan(write as usize))),
         };
         let hazards = self.hazards.iter().zip(hazards_met).filter(|(_, met)| **met > 0);
