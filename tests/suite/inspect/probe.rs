@@ -78,6 +78,39 @@ fn values_match_the_cpu_through_returns_loops_twins_and_discard() {
 }
 
 #[test]
+fn each_variable_is_counted_by_itself_around_every_kind_of_jump() {
+    let probe = Scene::of(
+        "
+        void count(int n) {
+            int entered = n;
+            for (int i = 0; i < n; i++) {
+                int each = i;
+                if (i == 0) continue;
+                int late = i;
+                switch (i) { case 1: int one = 1; case 2: int low = i; break; case 3: continue; }
+                int switched = i;
+                for (int j = 0; j < i; j++) { int inner = j; if (j == 1) break; int unbroken = j; }
+                int looped = i;
+                while (i == 5) return;
+                int stayed = i;
+            }
+            int finished = n;
+        }
+        void main() {
+            int n = int(gl_FragCoord.w), pair[2];
+            count(3 * n); count(9 * n);
+            pair[n] = 1;
+            colour = vec4(pair[0]);
+        }",
+    )
+    .probe(0, 0)
+    .unwrap();
+    let names = "entered each late one low switched inner unbroken looped stayed finished pair[0] pair[1]";
+    let times: Vec<_> = names.split(' ').map(|label| reading(&probe, label).times).collect();
+    assert_eq!(times, [2, 9, 7, 2, 4, 6, 10, 6, 6, 5, 1, 1, 2]);
+}
+
+#[test]
 fn structs_arrays_matrices_and_globals_are_read() {
     let probe = Scene::of(
         "

@@ -2,6 +2,7 @@
 
 mod names;
 mod parts;
+mod stretches;
 mod writes;
 
 use std::collections::{BTreeMap, HashMap};
@@ -36,7 +37,7 @@ pub struct Part {
 }
 
 /// When in a function something happens, by a statement's position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Moment {
     Start,
     Before(usize),

@@ -45,6 +45,8 @@ pub struct Layout {
     stage: Arc<Stage>,
     detail: Detail,
     twins: Vec<Twin>,
+    /// How often a variable was written, and which. It stands for those that are written in step with it.
+    tallies: Vec<(Handle<GlobalVariable>, usize)>,
     /// Which variable each write is to.
     writes: Vec<(usize, Span)>,
     /// With the tally of how often each was met.
@@ -56,20 +58,28 @@ struct Twin {
     variable: Variable,
     /// The bits of its value.
     columns: Vec<Handle<GlobalVariable>>,
-    /// How often it was written.
-    tally: Handle<GlobalVariable>,
+    /// Into [`Layout::tallies`].
+    tally: usize,
 }
 
 impl Layout {
     /// Makes the shader record its variables.
     pub fn record(rewriter: &mut Rewriter, stage: &Arc<Stage>, catalog: &Catalog, detail: Detail) -> Self {
-        let twins = catalog.variables.iter().map(|variable| Twin {
-            variable: variable.clone(),
-            columns: (0..variable.shape.columns).map(|_| new_words(rewriter, variable.shape.rows)).collect(),
-            tally: new_words(rewriter, 1),
-        });
-        let mut layout =
-            Self { stage: stage.clone(), detail, twins: twins.collect(), writes: Vec::new(), hazards: Vec::new() };
+        // A history needs each variable's own count at each of its writes.
+        let leaders = match detail {
+            Detail::History => (0..catalog.variables.len()).collect(),
+            _ => catalog.first_in_step(&stage.module),
+        };
+        let (mut twins, mut tallies) = (Vec::<Twin>::new(), Vec::new());
+        for (variable, leader) in catalog.variables.iter().cloned().zip(leaders) {
+            let tally = twins.get(leader).map(|twin| twin.tally).unwrap_or_else(|| {
+                tallies.push((new_words(rewriter, 1), leader));
+                tallies.len() - 1
+            });
+            let columns = (0..variable.shape.columns).map(|_| new_words(rewriter, variable.shape.rows)).collect();
+            twins.push(Twin { variable, columns, tally });
+        }
+        let mut layout = Self { stage: stage.clone(), detail, twins, tallies, writes: Vec::new(), hazards: Vec::new() };
         catalog.after_writes(rewriter, |_| true, |code, write| layout.record_write(code, catalog, write));
         catalog.functions.iter().for_each(|id| layout.watch_operations(rewriter, *id));
         layout
@@ -78,9 +88,9 @@ impl Layout {
     fn record_write(&mut self, code: &mut Code, catalog: &Catalog, write: &Write) {
         self.writes.push((write.variable, write.span));
         let twin = &self.twins[write.variable];
-        let (shape, one) = (twin.variable.shape, code.uint(1));
-        let times = add_to_tally(code, twin.tally, one);
-        let keeps = (self.detail == Detail::History).then(|| code.ask("probe_keeps", &[times]));
+        let (shape, (tally, leader), one) = (twin.variable.shape, self.tallies[twin.tally], code.uint(1));
+        let times = (leader == write.variable).then(|| add_to_tally(code, tally, one));
+        let keeps = times.filter(|_| self.detail == Detail::History).map(|times| code.ask("probe_keeps", &[times]));
         for (column, &global) in catalog.columns(code, write).into_iter().zip(&twin.columns) {
             let convert = (shape.scalar == Scalar::Bool).then_some(4);
             let accept = code.value(Expression::As { expr: column, kind: ScalarKind::Uint, convert });

@@ -70,9 +70,10 @@ impl Layout {
     }
 
     fn probe(&self, pages: &[&[u32]], nan: u32, output: [u32; 4]) -> Probe {
-        let (times, hazards_met) = pages[0][1..].split_at(self.twins.len());
-        let (mut readings, mut start) = (Vec::new(), 1 + self.twins.len() + self.hazards.len());
-        for (Twin { variable, .. }, &times) in self.twins.iter().zip(times) {
+        let (tallies, hazards_met) = pages[0][1..].split_at(self.tallies.len());
+        let (mut readings, mut start) = (Vec::new(), 1 + self.tallies.len() + self.hazards.len());
+        for Twin { variable, tally, .. } in &self.twins {
+            let times = tallies[*tally];
             readings.extend((times > 0).then(|| reading(variable, times, pages, start)));
             start += variable.shape.components();
         }

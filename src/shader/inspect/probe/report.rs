@@ -1,5 +1,5 @@
-//! Writes a page of the log: [`MARK`], the variables' tallies, the hazards' tallies, the variables' values, what is known
-//! about NaN, the shader's first output, and [`MARK`] again. Neighbouring tallies are often equal, which saves the driver work.
+//! Writes a page of the log: [`MARK`], the variables' tallies, the hazards' tallies, the variables' values, zeros to fill
+//! it up, what is known about NaN, the shader's first output, and [`MARK`] again.
 
 use naga::{BinaryOperator, Block, Expression, GlobalVariable, Handle, ScalarKind, Statement};
 
@@ -15,8 +15,8 @@ const LEAST_WORDS: usize = 40;
 
 impl Layout {
     pub(super) fn page_words(&self) -> usize {
-        let variables: usize = self.twins.iter().map(|twin| 1 + twin.variable.shape.components()).sum();
-        LEAST_WORDS.max(variables + self.hazards.len() + OTHER_WORDS)
+        let variables: usize = self.twins.iter().map(|twin| twin.variable.shape.components()).sum();
+        LEAST_WORDS.max(self.tallies.len() + variables + self.hazards.len() + OTHER_WORDS)
     }
 
     pub fn log_words(&self) -> u32 {
@@ -48,7 +48,7 @@ impl Layout {
 
     fn words(&self, code: &mut Code, outputs: &Outputs) -> Vec<Value> {
         let mut words = vec![code.uint(MARK)];
-        let tallies = self.twins.iter().map(|twin| twin.tally).chain(self.hazards.iter().map(|&(.., tally)| tally));
+        let tallies = self.tallies.iter().map(|&(tally, _)| tally).chain(self.hazards.iter().map(|&(.., tally)| tally));
         words.extend(tallies.flat_map(|tally| read(code, tally, 1)));
         for twin in &self.twins {
             words.extend(twin.columns.iter().flat_map(|&column| read(code, column, twin.variable.shape.rows)));
