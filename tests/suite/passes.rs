@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::UVec2;
-use shadelab::lab::Lab;
-use shadelab::preset::Mode;
+use shadelab::lab::{Exhibit, Lab};
+use shadelab::preset::{Compare, Mode, Value};
 use shadelab::project::{Frame, Moment};
-use shadelab::render::Pipelines;
+use shadelab::render::{Picture, Pipelines};
 use shadelab::shader::inspect::Detail;
 
 use crate::support::{Folder, Studio, color_at, gpu, mismatch, named, selection};
@@ -51,6 +51,20 @@ fn feedback_moves_with_the_frame_number_and_survives_an_edit() {
     assert_eq!([3, 4].map(|number| red_at_frame(&mut studio, &frame, number)), [40, 50]);
     studio.lab.restart();
     assert_eq!(red_at_frame(&mut studio, &frame, 0), 10);
+}
+
+#[test]
+fn feedback_is_played_on_both_sides_of_a_comparison() {
+    let (folder, mut studio) = (Folder::new(), Studio::new());
+    let counting = format!("uniform float uStep; // @default(1)\n{}", COUNT.replace("1.0", "uStep"));
+    let frame = studio.frame(&one_pass(&folder, "a.frag", &counting, ""), |preset| {
+        let uniforms = [("uStep".to_owned(), Value::Numbers(vec![2.0]))].into();
+        (preset.view.mode, preset.view.compare) = (Mode::Compare, Some(Compare { uniforms, ..Compare::default() }));
+    });
+    let frame = studio.lab.play(&frame.at(Moment::at(0.5)), SIZE, None).unwrap();
+    let Exhibit::Compare(comparison) = studio.lab.exhibit(&frame, SIZE).unwrap() else { panic!() };
+    let red = |side: Picture| color_at(&side.read(studio.lab.renderer.gpu()).unwrap(), 4, 4)[0];
+    assert_eq!(comparison.sides.map(red), [31, 62]);
 }
 
 #[test]
