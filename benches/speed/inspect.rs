@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
+use std::time::Instant;
 
 use glam::UVec2;
 use shadelab::files::{Files, MIB, builtin};
@@ -15,7 +16,7 @@ use shadelab::shader::Compiler;
 use shadelab::shader::inspect::Detail;
 use shadelab::ui::editor::{Editor, Input};
 
-use crate::measure;
+use crate::{measure, report, time};
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
 const RUNS: usize = 7;
@@ -55,30 +56,24 @@ impl Bench {
         Frame::new(&project, preset, Moment::at(0.0)).unwrap()
     }
 
+    /// The steps take turns, so that a machine whose speed drifts does not favour one.
     fn tools(&mut self, name: &str, source: &str, variable: &str) {
-        measure(&format!("{name}: reload and draw"), RUNS, || {
+        let round = |_| {
+            let start = Instant::now();
             let frame = self.load(source);
-            self.lab.exhibit(&frame, SIZE).unwrap()
-        });
-        let frames: Vec<_> = (0..RUNS).map(|_| self.load(source)).collect();
-        let mut fresh = frames.iter().cycle();
-        measure(&format!("{name}: show a variable"), RUNS, || {
-            let mut frame = fresh.next().unwrap().clone();
-            let view = &mut frame.preset.view;
-            (view.mode, view.variable.name) = (Mode::Variable, Some(variable.into()));
-            self.lab.exhibit(&frame, SIZE).unwrap()
-        });
-        measure(&format!("{name}: first probe"), RUNS, || {
-            self.lab.probe(0, fresh.next().unwrap(), SIZE / 2, Detail::Values).unwrap()
-        });
-        let mut pixel = SIZE / 2;
-        measure(&format!("{name}: move the probe"), 21, || {
-            pixel.x += 1;
-            self.lab.probe(0, &frames[RUNS - 1], pixel, Detail::Values).unwrap()
-        });
-        measure(&format!("{name}: unfold a loop's first values"), RUNS, || {
-            self.lab.probe(0, fresh.next().unwrap(), SIZE / 2, Detail::History).unwrap()
-        });
+            self.lab.exhibit(&frame, SIZE).unwrap();
+            let (reload, mut shown) = (start.elapsed(), frame.clone());
+            (shown.preset.view.mode, shown.preset.view.variable.name) = (Mode::Variable, Some(variable.into()));
+            let show = time(|| self.lab.exhibit(&shown, SIZE).unwrap());
+            let mut probe = |pixel, detail| time(|| self.lab.probe(0, &frame, pixel, detail).unwrap().unwrap());
+            let (first, next) = (SIZE / 2, SIZE / 2 + 1);
+            [reload, show, probe(first, Detail::Values), probe(next, Detail::Values), probe(next, Detail::History)]
+        };
+        let rounds: Vec<_> = (0..3 * RUNS).map(round).collect();
+        let steps = ["reload and draw", "show a variable", "first probe", "move the probe", "unfold first values"];
+        for (index, step) in steps.iter().enumerate() {
+            report(&format!("{name}: {step}"), rounds.iter().map(|round| round[index]).collect());
+        }
     }
 
     fn frames(&mut self, name: &str, source: &str) {

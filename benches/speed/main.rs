@@ -35,13 +35,19 @@ fn main() {
 
 /// Prints and returns the median time of `runs` calls.
 fn measure<T>(name: &str, runs: usize, mut work: impl FnMut() -> T) -> Duration {
-    let time = |_| {
-        let start = Instant::now();
-        let _result = black_box(work());
-        start.elapsed()
-    };
-    let mut times: Vec<_> = (0..runs).map(time).collect();
+    report(name, (0..runs).map(|_| time(&mut work)).collect())
+}
+
+fn time<T>(work: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    let _result = black_box(work());
+    start.elapsed()
+}
+
+/// Prints and returns the median.
+fn report(name: &str, mut times: Vec<Duration>) -> Duration {
     times.sort();
-    println!("  {name:<56}{:>10.2} ms", times[runs / 2].as_secs_f64() * 1000.0);
-    times[runs / 2]
+    let median = times[times.len() / 2];
+    println!("  {name:<56}{:>10.2} ms", median.as_secs_f64() * 1000.0);
+    median
 }
