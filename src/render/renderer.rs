@@ -62,7 +62,8 @@ impl Renderer {
         Ok(canvas.pictures().swap_remove(0))
     }
 
-    /// As [`Self::draw`], but with `items` in place of the frame's models, if there are any. The canvas has the results.
+    /// As [`Self::draw`], but with `items` in place of the frame's models, if there are any.
+    /// The results stay in the canvas.
     pub fn run(
         &mut self,
         canvas: &mut Canvas,

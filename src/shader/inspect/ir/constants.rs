@@ -1,5 +1,5 @@
-//! Spells out constant vectors that are made of other vectors. For `vec4(vec3(), 1)`, or the same with a named constant,
-//! naga 30 writes invalid SPIR-V, and the device is lost.
+//! Spells out constant vectors that are made of other vectors. For `vec4(vec3(), 1)`, or the same with a named
+//! constant, naga 30 writes invalid SPIR-V, and the device is lost.
 
 use std::collections::HashMap;
 

@@ -1,15 +1,16 @@
 //! The probe: the fragment at one pixel writes its variables to the log.
 //!
-//! A first probe waits for the driver's compiler, so all here is shaped by what that takes long over. Each variable gets
-//! a twin that keeps one of its values, and the twins are written out at the end. While nothing but the last value is
-//! looked at, the driver drops all earlier writes to a twin, which is most of them in a shader with many calls.
+//! Each variable gets a twin that keeps one of its values, and the twins are written out at the end. A first probe
+//! waits for the driver's compiler. While only last values are looked at, that drops all earlier writes to a twin,
+//! which in a shader with many calls is most of them.
 
 mod hazards;
 mod read;
 mod report;
 
-use naga::{AddressSpace, BinaryOperator, Expression, GlobalVariable, Handle, ScalarKind, Span};
 use std::sync::Arc;
+
+use naga::{AddressSpace, BinaryOperator, Expression, GlobalVariable, Handle, ScalarKind, Span};
 
 use self::hazards::Hazard;
 pub use self::read::{Probe, Reading, number_text};

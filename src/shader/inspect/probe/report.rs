@@ -1,5 +1,5 @@
-//! Writes a page of the log: [`MARK`], the variables' tallies, the hazards' tallies, the variables' values, zeros to fill
-//! it up, what is known about NaN, the shader's first output, and [`MARK`] again.
+//! Writes a page of the log: [`MARK`], the variables' tallies, the hazards' tallies, the variables' values, zeros to
+//! fill it up, what is known about NaN, the shader's first output, and [`MARK`] again.
 
 use naga::{BinaryOperator, Block, Expression, GlobalVariable, Handle, ScalarKind, Statement};
 
