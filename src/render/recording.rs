@@ -73,9 +73,10 @@ impl Recording<'_> {
         let (Some(target), Some(instruments)) = (&canvas.target, &canvas.instruments) else { return };
         let indices = Vec::from_iter(self.calls.iter().map(|call| call.item.indices.clone()));
         let (batches, rounds) = (batch::cut(&indices, gpu.is_software), self.shot.tool.rounds());
+        let pixel = self.scissor.unwrap_or_default().into();
         for (round, &page) in rounds.iter().enumerate() {
             gpu.submit(|encoder| {
-                instruments.begin_round(gpu, encoder, &Settings { page, ..self.shot.settings }, round == 0);
+                instruments.begin_round(gpu, encoder, &Settings { pixel, page, ..self.shot.settings }, round == 0);
                 for batch in &batches {
                     let mut pass = instruments.begin_pass(encoder, target, self.clear, batch);
                     self.draw_batch(&mut pass, batch, &groups);

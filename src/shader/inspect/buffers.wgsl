@@ -1,4 +1,5 @@
 struct InspectSettings {
+    pixel: vec2u,
     range: vec2f,
     channel: u32,
     exponent: f32,

@@ -52,7 +52,7 @@ pub enum Tool {
     Show(usize, Mapping),
     /// One output: the first one, with NaN, infinite, negative and too large values marked.
     BadNumbers,
-    /// No output: the nearest surface writes its variables to the log. Only one pixel may be drawn.
+    /// No output: the nearest surface at [`Settings::pixel`] writes its variables to the log.
     Probe(Detail),
 }
 
@@ -85,6 +85,8 @@ pub enum Mapping {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct Settings {
+    /// The one to probe, in the target's own rows, as the fragment stage sees them.
+    pub pixel: [u32; 2],
     /// The values drawn as black and as white.
     pub range: [f32; 2],
     /// 0 for all channels, else the one to draw as grey, from 1.
@@ -94,7 +96,6 @@ pub struct Settings {
     pub page: u32,
     /// The log's [`NEAREST_WORD`] after the round before, copied on the GPU.
     pub nearest: u32,
-    pub padding: [u32; 2],
 }
 
 /// Both stages, changed by a tool and with every loop bounded.

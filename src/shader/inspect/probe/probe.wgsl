@@ -38,6 +38,11 @@ fn probe_is_zero(vector: vec4f) -> u32 {
     return u32(dot(vector, vector) == 0.0);
 }
 
+// The scissor is not enough: newer Mesa lets neighbouring pixels write too.
+fn probe_is_here(position: vec4f) -> bool {
+    return all(vec2u(position.xy) == inspect_settings.pixel);
+}
+
 // Reached only by fragments that were not discarded. As in the depth test, the first of equals wins, and one on the
 // far plane loses: a nearer key is greater, and the far plane's is 0.
 fn probe_is_nearest(depth: f32) -> bool {

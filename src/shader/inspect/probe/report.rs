@@ -35,15 +35,16 @@ impl Layout {
             code.when(is_done, |code| code.push(Statement::Break));
         });
         let write_page = Statement::Loop { body, continuing: Block::new(), break_if: None };
-        if has_one_surface && outputs.depth().is_none() {
-            return code.push(write_page);
-        }
-        let depth = outputs.depth().unwrap_or_else(|| {
-            let position = code.position();
-            code.part(position, 2)
+        let position = code.position();
+        let is_here = code.ask("probe_is_here", &[position]);
+        code.when(is_here, |code| {
+            if has_one_surface && outputs.depth().is_none() {
+                return code.push(write_page);
+            }
+            let depth = outputs.depth().unwrap_or_else(|| code.part(position, 2));
+            let is_nearest = code.ask("probe_is_nearest", &[depth]);
+            code.when(is_nearest, |code| code.push(write_page));
         });
-        let is_nearest = code.ask("probe_is_nearest", &[depth]);
-        code.when(is_nearest, |code| code.push(write_page));
     }
 
     fn words(&self, code: &mut Code, outputs: &Outputs) -> Vec<Value> {
