@@ -47,7 +47,12 @@ impl Reading {
 }
 
 pub fn number_text(number: f64, scalar: Scalar, digits: Option<usize>) -> String {
-    let rounded = |digits: usize| format!("{number:.*e}", digits - 1).parse().unwrap_or(number);
+    let rounded = |digits: usize| {
+        // A pixel's 176.5 must not read as 176.0, nor 1234.5 as 1230.0.
+        let keeps_tenths = (10f64.powi(digits as i32 - 1)..1e16).contains(&number.abs());
+        let text = if keeps_tenths { format!("{number:.1}") } else { format!("{number:.*e}", digits - 1) };
+        text.parse().unwrap_or(number)
+    };
     match scalar {
         Scalar::Bool => (number != 0.0).to_string(),
         Scalar::Int | Scalar::Uint => number.to_string(),
@@ -111,4 +116,15 @@ fn reading(variable: &Variable, times: u32, pages: &[&[u32]], start: usize) -> R
     };
     let history = pages[1..].iter().take(times as usize).filter(|_| times > 1).map(value).collect();
     Reading { variable: variable.clone(), value: value(&pages[0]), history, times }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_shows_no_digit_that_the_number_lacks() {
+        let texts = [0.12345, 12.345, 176.5, -1234.56, 1.2345e20].map(|x| number_text(x, Scalar::Float, Some(3)));
+        assert_eq!(texts, ["0.123", "12.3", "176.5", "-1234.6", "1.23e20"]);
+    }
 }
