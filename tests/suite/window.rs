@@ -78,7 +78,8 @@ fn saves_show_and_a_broken_one_keeps_the_picture() {
 
     fs::rename(desktop.folder.write("a.tmp", solid([20, 200, 10])), desktop.folder.path("a.frag")).unwrap();
     desktop.until_color([20, 200, 10]);
-    assert_eq!(desktop.color(500, 670), [20, 200, 10]);
+    // The server copies a frame row by row, so a low row may lag.
+    eventually("the picture reaches the bottom", || desktop.color(500, 670) == [20, 200, 10]);
     desktop.folder.write("a.frag", "\nvoid main() { gl_FragColor = nope; }");
     eventually("the error is reported", || desktop.folder.read("screen/stderr").contains("a.frag:2:30: error"));
     eventually("the error is shown under the picture", || desktop.color(500, 670) != [20, 200, 10]);
