@@ -6,7 +6,7 @@ use image::RgbaImage;
 use super::Lab;
 use crate::diagnostic::Diagnostic;
 use crate::preset::{Layout, TextureSource};
-use crate::project::Frame;
+use crate::project::{Frame, Texels};
 use crate::render::{Picture, Plate};
 
 #[derive(Clone, Debug)]
@@ -39,8 +39,7 @@ impl Difference {
 impl Lab {
     pub(super) fn compare(&mut self, frame: &Frame, size: UVec2) -> Result<Comparison, Diagnostic> {
         let compare = frame.preset.view.compare.clone().unwrap_or_default();
-        let answer = compare.image.and_then(|path| frame.project.assets.textures.get(&TextureSource::Image(path)));
-        let sides = match answer {
+        let sides = match answer(frame) {
             // Drawn at the image's size, so that the errors are those of `render` and not of scaling.
             Some(texels) => {
                 let image = self.renderer.loaded(texels);
@@ -55,6 +54,14 @@ impl Lab {
         Ok(Comparison { sides, difference })
     }
 
+    /// Runs the passes of the comparison's second side, unless that is an image.
+    pub(super) fn run_other_side(&mut self, frame: &Frame, size: UVec2) -> Result<(), Diagnostic> {
+        match answer(frame) {
+            Some(_) => Ok(()),
+            None => self.run_passes(1, frame.other_side().as_ref().unwrap_or(frame), size),
+        }
+    }
+
     fn difference(&mut self, sides: &[Picture; 2], gain: f32) -> Result<Difference, Diagnostic> {
         if let Some((_, known)) = self.difference.last.as_ref().filter(|(of, known)| of == sides && known.gain == gain)
         {
@@ -67,6 +74,12 @@ impl Lab {
         self.difference.last = Some((sides.clone(), difference.clone()));
         Ok(difference)
     }
+}
+
+/// The image that the picture is compared with, in place of a second side.
+fn answer(frame: &Frame) -> Option<&Texels> {
+    let path = frame.preset.view.compare.as_ref()?.image.clone()?;
+    frame.project.assets.textures.get(&TextureSource::Image(path)).map(AsRef::as_ref)
 }
 
 /// Leaves the amplified difference in `image`, and returns the largest and the mean before amplifying.

@@ -162,13 +162,11 @@ impl Lab {
             let limit = MOST_PLAYED as f32 / Moment::FRAME_RATE;
             return Err(Diagnostic::error(format!("feedback is played from its start, for at most {limit} seconds")));
         }
-        let view = &frame.preset.view;
-        let has_two_sides = view.mode == Mode::Compare && view.compare.as_ref().is_none_or(|with| with.image.is_none());
         for number in played.map_or(0, |played| played + 1).min(last)..=last {
             let frame = at(number);
             self.run_passes(0, &frame, size)?;
-            if has_two_sides {
-                self.run_passes(1, frame.other_side().as_ref().unwrap_or(&frame), size)?;
+            if frame.preset.view.mode == Mode::Compare {
+                self.run_other_side(&frame, size)?;
             }
         }
         Ok(at(last))

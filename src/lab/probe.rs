@@ -41,8 +41,9 @@ impl Lab {
         let mut is_suspect = *found_nan || suspect.ptr_eq(&program);
         let least = if is_suspect || frame.preset.view.bad_numbers { Detail::FirstNan } else { Detail::Values };
         let may_have_nan = |probe: &Option<Probe>| probe.as_ref().is_some_and(|probe| probe.may_have_nan);
-        let mut probe = self.sample(slot, frame, step, pixel, detail.max(least))?;
-        if detail.max(least) == Detail::Values && may_have_nan(&probe) {
+        let detail = detail.max(least);
+        let mut probe = self.sample(slot, frame, step, pixel, detail)?;
+        if detail == Detail::Values && may_have_nan(&probe) {
             (probe, is_suspect) = (self.sample(slot, frame, step, pixel, Detail::FirstNan)?, true);
         }
         let prober = &mut self.probes[slot];
