@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 
 pub use self::catalog::find;
 pub use self::guard::{ALL_WELL, LOOP_LIMIT, SOFTWARE_LOOP_LIMIT};
-pub use self::probe::{Detail, HISTORY, Probe, Reading, number_text};
+pub use self::probe::{Detail, Probe, Reading, number_text};
 pub use self::show::colours;
 use self::{catalog::Catalog, guard::Loops, ir::Rewriter};
 use super::{Program, Shape, limits};

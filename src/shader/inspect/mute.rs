@@ -40,14 +40,11 @@ fn replace_with_zero(rewriter: &mut Rewriter, catalog: &Catalog, variable: usize
             code.function.expressions[value] = zero(code, catalog, variable);
         }
         code.rewrite(|code, _, statement, span| match statement {
-            Statement::Emit(range) if range.clone().any(|value| muted.contains(&value)) => {
-                range.for_each(|value| code.emit(value));
-            }
             Statement::Call { function, arguments, result: Some(result) } if muted.contains(&result) => {
                 let result = Some(code.value(Expression::CallResult(function)));
                 code.keep(Statement::Call { function, arguments, result }, span);
             }
-            other => code.keep(other, span),
+            other => code.keep_without_constants(other, span),
         });
     });
 }

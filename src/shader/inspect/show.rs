@@ -1,6 +1,6 @@
 //! The tools that draw something else than the shader's own colour.
 
-use naga::{Scalar, ScalarKind};
+use naga::ScalarKind;
 
 use super::Mapping;
 use super::catalog::Catalog;
@@ -41,7 +41,7 @@ pub fn follow(rewriter: &mut Rewriter, catalog: &Catalog, variable: usize) -> u3
         |code, write| {
             let column = catalog.columns(code, write)[0];
             let floats = code.convert(column, ScalarKind::Float);
-            let value = code.widen(floats, rows, Scalar::F32);
+            let value = code.widen(floats, rows);
             code.run("show_keep", &[value]);
         },
     );

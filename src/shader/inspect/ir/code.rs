@@ -79,6 +79,16 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// Keeps a statement, some of whose expressions may have become constants, which must not be evaluated.
+    pub fn keep_without_constants(&mut self, statement: Statement, span: Span) {
+        match statement {
+            Statement::Emit(range) if range.clone().any(|value| self.function.expressions[value].needs_pre_emit()) => {
+                range.for_each(|value| self.emit(value));
+            }
+            other => self.keep(other, span),
+        }
+    }
+
     pub fn uint(&mut self, number: u32) -> Value {
         self.value(Expression::Literal(Literal::U32(number)))
     }
@@ -121,13 +131,13 @@ impl<'a> Code<'a> {
         if rows == 1 { vec![value] } else { (0..rows).map(|row| self.part(value, row)).collect() }
     }
 
-    /// Makes four numbers of `rows`: a scalar is repeated, and a vector is filled up with zeros.
-    pub fn widen(&mut self, value: Value, rows: u32, scalar: Scalar) -> Value {
+    /// Makes four floats of `rows`: a scalar is repeated, and a vector is filled up with zeros.
+    pub fn widen(&mut self, value: Value, rows: u32) -> Value {
         match rows {
             1 => self.value(Expression::Splat { size: VectorSize::Quad, value }),
             4 => value,
             _ => {
-                let (ty, element) = (self.vec4(scalar), self.ty(TypeInner::Scalar(scalar)));
+                let (ty, element) = (self.vec4(Scalar::F32), self.ty(TypeInner::Scalar(Scalar::F32)));
                 let zero = self.value(Expression::ZeroValue(element));
                 let components = std::iter::once(value).chain((rows..4).map(|_| zero)).collect();
                 self.value(Expression::Compose { ty, components })

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use naga::{Arena, Constant, Expression, Literal, Module, Span, Statement, TypeInner};
+use naga::{Arena, Constant, Expression, Literal, Module, Span, TypeInner};
 
 use super::{FunctionId, Rewriter, Value};
 
@@ -21,10 +21,7 @@ pub fn flatten_in_functions(rewriter: &mut Rewriter) {
                 let constant = module.constants.append(Constant { name: None, ty, init }, Span::UNDEFINED);
                 code.function.expressions[vector.value] = Expression::Constant(constant);
             }
-            code.rewrite(|code, _, statement, span| match statement {
-                Statement::Emit(range) => range.for_each(|value| code.emit(value)),
-                other => code.keep(other, span),
-            });
+            code.rewrite(|code, _, statement, span| code.keep_without_constants(statement, span));
         });
     }
 }

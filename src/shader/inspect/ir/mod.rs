@@ -1,4 +1,4 @@
-//! Reading and changing naga modules. Expressions are only ever appended, so a module's own handles stay valid.
+//! Reading and changing naga modules. Expressions are only appended, so a module's handles hold until it is finished.
 
 mod code;
 mod constants;

@@ -90,7 +90,7 @@ impl Layout {
                 for value in computed.into_iter().flatten() {
                     let Some(&(hazard, is_suspect, rows)) = watched.get(&value) else { continue };
                     if let Some((hazard, argument)) = hazard {
-                        let argument = code.widen(argument, rows, naga::Scalar::F32);
+                        let argument = code.widen(argument, rows);
                         let (met, tally) = (code.ask(hazard.test(), &[argument]), new_words(code.rewriter, 1));
                         add_to_tally(code, tally, met);
                         self.hazards.push((hazard, function.expressions.get_span(value), tally));

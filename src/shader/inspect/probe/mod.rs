@@ -20,7 +20,7 @@ use super::ir::{Code, Rewriter, Value};
 use crate::shader::{Scalar, Shape, Stage};
 
 /// How many of a variable's first values are kept.
-pub const HISTORY: u32 = 8;
+const HISTORY: u32 = 8;
 
 /// How much a probe records. Each adds to the one before, and takes a driver longer to compile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -102,8 +102,7 @@ impl Layout {
             });
             code.store(pointer, kept);
             if shape.scalar == Scalar::Float && self.detail >= Detail::FirstNan {
-                let arguments =
-                    [code.uint(self.writes.len() as u32), code.widen(column, shape.rows, naga::Scalar::F32)];
+                let arguments = [code.uint(self.writes.len() as u32), code.widen(column, shape.rows)];
                 code.run("probe_watch_nan", &arguments);
             }
         }
